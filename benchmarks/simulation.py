@@ -14,9 +14,9 @@ from statistics import fmean
 from attrs import frozen
 
 from narrbench_core import PASS_RATE, Gate, Metric, Result, Scorecard, decide, diff_scorecards
-from narrbench_core.intervals import Pair, difference, estimate
-from narrbench_core.results import CaseInfo, EvaluatorInfo, GeneratorInfo
-from narrbench_core.summary import over_repeats
+from narrbench_core.records.results import CaseInfo, EvaluatorInfo, GeneratorInfo
+from narrbench_core.scoring.intervals import Pair, difference, estimate_interval
+from narrbench_core.scoring.summary import over_repeats
 
 SIZES = (5, 8, 12, 18, 30, 60, 200)
 #: Samples are drawn from so many cases, whose pooled figure is then the exact truth.
@@ -196,7 +196,7 @@ def coverage(family: str, trials: int, sizes: Sequence[int] = SIZES) -> Iterator
             if moved and moved.low is not None and moved.high is not None:
                 return moved.after - moved.before, moved.low, moved.high
             return None
-        found = estimate(metric, [case[0] for case in sample])
+        found = estimate_interval(metric, [case[0] for case in sample])
         if found and found.low is not None and found.high is not None:
             return found.value, found.low, found.high
         return None

@@ -23,8 +23,12 @@ from narrbench_plugin_book import Book, Chapter
 from narrbench_plugin_datasets import Tripod
 from narrbench_plugin_datasets.tripod import Synopsis
 from narrbench_plugin_plot_structure import POINT_KINDS
-from narrbench_plugin_plot_structure.detectors.features import content, event_cues, position
-from narrbench_plugin_plot_structure.detectors.turning_points import (
+from narrbench_plugin_plot_structure.analyser.detectors.features import (
+    content,
+    event_cues,
+    position,
+)
+from narrbench_plugin_plot_structure.analyser.detectors.turning_points import (
     WEIGHTS_FILE,
     Weights,
     turning_points,

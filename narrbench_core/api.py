@@ -6,18 +6,18 @@ from typing import Any
 
 from attrs import evolve
 
-from narrbench_core.compare import Comparison, compare
+from narrbench_core.concurrency.threads import run_to_end
 from narrbench_core.config import Gate, load_config
-from narrbench_core.estimate import Estimate, estimate_plan
-from narrbench_core.fixtures import FixtureRef
-from narrbench_core.gate import decide
-from narrbench_core.opening import ConfigRef, listed, open_session
-from narrbench_core.plan import make_plan
-from narrbench_core.rescore import rescore, stale_evaluators
-from narrbench_core.result_file import load_baseline
-from narrbench_core.runner import Progress, Runner
-from narrbench_core.scorecard import Scorecard
-from narrbench_core.threads import run_to_end
+from narrbench_core.loading.fixtures import FixtureRef
+from narrbench_core.loading.session import ConfigRef, listed, open_session
+from narrbench_core.running.dry_run import Estimate, estimate_plan
+from narrbench_core.running.plan import make_plan
+from narrbench_core.running.rescore import rescore, stale_evaluators
+from narrbench_core.running.runner import Progress, Runner
+from narrbench_core.scoring.compare import Comparison, compare
+from narrbench_core.scoring.gate import decide
+from narrbench_core.scoring.scorecard import Scorecard
+from narrbench_core.storage.baselines import load_baseline
 
 
 async def arun(

@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 from attrs import evolve, field, frozen
 
-from narrbench_core.convert import ShapeError, from_options
 from narrbench_core.errors import InputError
-from narrbench_core.files import read_toml
-from narrbench_core.registry import canonical
+from narrbench_core.formats.convert import ShapeError, from_options
+from narrbench_core.formats.files import read_toml
+from narrbench_core.names import canonical
 
 CONFIG_NAME = "bench.toml"
 BUILTIN = "builtin"
@@ -145,6 +145,16 @@ class Config(Settings):
             return evolve(self, overridden=overridden, **changed)
         except ValueError as error:
             raise InputError(f"{error}.") from None
+
+
+def option_name(key: str) -> str:
+    """Keys in a plugin's table ignore case, and accept `-` for `_`."""
+    return key.lower().replace("-", "_")
+
+
+def plugin_target(table: Mapping[str, Any], name: str) -> Any:
+    """What the table called `name` loads: its `plugin` key, however spelt, or else that name."""
+    return next((value for key, value in table.items() if option_name(key) == "plugin"), name)
 
 
 def load_config(source: "Config | Mapping[str, Any] | str | Path | None" = None) -> Config:

@@ -2,48 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from attrs import field, frozen
+from attrs import frozen
 
-from narrbench_core.calls.tokens import one_call, prompt_tokens
-from narrbench_core.deadline import Deadline
+from narrbench_core.concurrency.deadline import Deadline
 from narrbench_core.errors import CaseError, Skip
-from narrbench_core.json_text import Json
-from narrbench_core.prompts import Completion, Prompt, Question, Usage, Verdict
-from narrbench_core.task import Request, Task
-from narrbench_core.text import Segmented
+from narrbench_core.formats.data_files import merge_settings
+from narrbench_core.formats.json_text import Json
+from narrbench_core.records.llm import (
+    Completion,
+    Prompt,
+    Question,
+    Usage,
+    Verdict,
+    one_call,
+    prompt_tokens,
+)
+from narrbench_core.records.results import ALL_CLAIMED, Claims
+from narrbench_core.records.spans import Segmented
+from narrbench_core.records.task import Request, Task
 
 if TYPE_CHECKING:
     from narrbench_core.config import Config
+    from narrbench_core.loading.session import Session
     from narrbench_core.protocols import LanguageModule
-    from narrbench_core.session import Session
 
+T = TypeVar("T")
 NO_USAGE = Usage()
-
-
-@frozen
-class Claims:
-    """Which of a task's detectors the system under test says that it has."""
-
-    #: None claims them all.
-    detectors: tuple[str, ...] | None = None
-    #: From the system's own ids to the task's.
-    detector_map: Mapping[str, str] = field(factory=dict)
-
-    def rename(self, detector: str) -> str:
-        return self.detector_map.get(detector, detector)
-
-    def cover(self, detector: str) -> bool:
-        return self.detectors is None or any(
-            fnmatchcase(detector, self.rename(claimed)) for claimed in self.detectors
-        )
-
-
-ALL_CLAIMED = Claims()
 
 
 class Context:
@@ -104,6 +92,10 @@ class Context:
     def word_list(self, package: str, language: str, name: str) -> tuple[str, ...]:
         """The lines of all `data_files`, without blanks and # comments. `!entry` removes one."""
         return self._session.texts.word_list(package, language, name)
+
+    def settings(self, record: type[T], package: str, language: str, name: str) -> T:
+        """All `data_files` of a TOML file as one record. Tables and lists add up."""
+        return merge_settings(record, self.data_files(package, language, name))
 
     def provider(self, name: str | None = None, model: str | None = None) -> BoundProvider:
         """An LLM. What is left out comes from the environment, then from the provider's default."""

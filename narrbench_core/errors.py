@@ -1,12 +1,16 @@
 """What can go wrong, sorted by what the harness does about it."""
 
 import difflib
+import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 
 EXIT_OK = 0
 EXIT_FAILED = 1
 EXIT_USAGE = 2
 EXIT_NO_ANSWER = 3
+# Control characters, and the marks that reorder or break a line.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class NarrbenchError(Exception):
@@ -94,3 +98,13 @@ def choices(wrong: str, valid: Iterable[str]) -> str:
     near = difflib.get_close_matches(wrong.lower(), names, n=1)
     hint = f"Did you mean {near[0]!r}? " if near else ""
     return f"{hint}Choose from: {', '.join(names)}."
+
+
+def printable(text: str) -> str:
+    """The text with control characters and terminal escapes spelled out. Line breaks stay."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def tell(message: str) -> None:
+    """Write a warning or an error to stderr."""
+    print(printable(message), file=sys.stderr)

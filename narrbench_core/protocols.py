@@ -14,16 +14,15 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
     from narrbench_core.context import Context
-    from narrbench_core.gate import Decision
-    from narrbench_core.job import Finished, Job
-    from narrbench_core.json_text import Json
-    from narrbench_core.prompts import Completion, Price, Prompt, Question, Verdict
-    from narrbench_core.results import Output
-    from narrbench_core.scorecard import Scorecard
-    from narrbench_core.scores import Evaluation, Metric
-    from narrbench_core.task import Case, Record, Request, Task
-    from narrbench_core.text import Reading, Segmented, Span
-    from narrbench_core.worker import Worker
+    from narrbench_core.formats.json_text import Json
+    from narrbench_core.records.llm import Completion, Price, Prompt, Question, Verdict
+    from narrbench_core.records.results import Finished, Job, Output
+    from narrbench_core.records.scores import Evaluation, Metric
+    from narrbench_core.records.spans import Reading, Segmented, Span
+    from narrbench_core.records.task import Case, Record, Request, Task
+    from narrbench_core.running.worker import Worker
+    from narrbench_core.scoring.gate import Decision
+    from narrbench_core.scoring.scorecard import Scorecard
 
 T = TypeVar("T")
 Eventually: TypeAlias = T | Awaitable[T]

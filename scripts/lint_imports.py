@@ -12,6 +12,23 @@ from packaging.requirements import Requirement
 ROOT = Path(__file__).parent.parent
 CORE = "narrbench_core"
 NOT_IN_CORE = ("openai", "anthropic", "textstat", "jieba", "rjieba", "wordfreq", "distributed")
+#: The core from the top down. A module imports only from the layers below its own.
+LAYERS = (
+    "public",
+    "cli | testing",
+    "terminal",
+    "api | new_project",
+    "running",
+    "loading",
+    "calls | storage",
+    "scoring",
+    "protocols | context",
+    "records",
+    "config",
+    "formats",
+    "concurrency",
+    "errors | redaction | names",
+)
 
 
 def declared_plugins() -> dict[str, set[str]]:
@@ -41,9 +58,10 @@ def _submodules(folder: Path) -> list[str]:
     return [f"{folder.name}.{path.stem}" for path in sorted(inside)]
 
 
-def main() -> int:
+def plugin_contracts() -> list[str]:
     plugins = declared_plugins()
-    inner = {package: _submodules(next(ROOT.glob(f"plugins/*/{package}"))) for package in plugins}
+    folders = {package: next(ROOT.glob(f"plugins/*/{package}")) for package in plugins}
+    inner = {package: _submodules(folder) for package, folder in folders.items()}
     private = [name for name in _submodules(ROOT / CORE) if name != f"{CORE}.testing"]
     config = [
         f"[importlinter]\ninclude_external_packages = true\n"
@@ -57,11 +75,28 @@ def main() -> int:
             name for other in others for name in (inner[other] if other in needs else [other])
         ]
         config.append(forbid(f"{package} uses only what it declares", [package], closed))
+        if (analyser := f"{package}.analyser") in inner[package]:
+            scorers = [name for name in inner[package] if name != analyser]
+            config.append(forbid(f"{package} scores without its analyser", scorers, [analyser]))
+    return config
+
+
+def layer_contract() -> list[str]:
+    """Apart from the rest, because it alone may overlook imports that only name a type."""
+    return [
+        f"[importlinter]\nroot_package = {CORE}\nexclude_type_checking_imports = true\n",
+        f"[importlinter:contract:layers]\nname = the core's layers\ntype = layers\n"
+        f"containers = {CORE}\nexhaustive = true\nexhaustive_ignores = __main__\n"
+        f"layers = {_lines(LAYERS)}\n",
+    ]
+
+
+def lint(sections: list[str]) -> int:
     with TemporaryDirectory() as folder:
         path = Path(folder, "contracts.ini")
-        path.write_text("\n".join(config), "utf-8")
+        path.write_text("\n".join(sections), "utf-8")
         return int(lint_imports(config_filename=str(path), no_cache=True))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(max(lint(layer_contract()), lint(plugin_contracts())))

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from narrbench_core.convert import from_json
 from narrbench_core.errors import InputError
-from narrbench_core.files import write_atomically
-from narrbench_core.json_text import JsonError, dump_json, fingerprint, parse_json
-from narrbench_core.prompts import Completion, Prompt
+from narrbench_core.formats.convert import from_json
+from narrbench_core.formats.files import write_atomically
+from narrbench_core.formats.json_text import JsonError, dump_json, fingerprint, parse_json
+from narrbench_core.records.llm import Completion, Prompt
 
 CACHE_FOLDER = ".narrbench-cache"
 

@@ -7,7 +7,7 @@ import random
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from narrbench_core.deadline import Deadline
+from narrbench_core.concurrency.deadline import Deadline
 from narrbench_core.errors import CaseError, StopRun, TransientError, Unreachable
 
 if TYPE_CHECKING:

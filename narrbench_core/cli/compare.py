@@ -5,12 +5,11 @@ from argparse import ArgumentParser, Namespace
 from narrbench_core.api import diff_scorecards
 from narrbench_core.cli.arguments import add_config_argument, add_output_arguments
 from narrbench_core.cli.outputs import Outputs
-from narrbench_core.compare import Comparison
-from narrbench_core.opening import open_session
-from narrbench_core.plan import check_gate
-from narrbench_core.result_file import load_baseline
-from narrbench_core.scorecard import Scorecard
-from narrbench_core.session import Session
+from narrbench_core.loading.session import Session, open_session
+from narrbench_core.running.plan import check_gate
+from narrbench_core.scoring.compare import Comparison
+from narrbench_core.scoring.scorecard import Scorecard
+from narrbench_core.storage.baselines import load_baseline
 
 
 class Compare:

@@ -10,8 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from narrbench_core import __version__
-from narrbench_core.collector import seldom_collecting
+from narrbench_core.concurrency.gc_pause import seldom_collecting
 from narrbench_core.errors import (
     EXIT_NO_ANSWER,
     EXIT_OK,
@@ -19,10 +18,12 @@ from narrbench_core.errors import (
     InputError,
     NarrbenchError,
     choices,
+    printable,
+    tell,
 )
+from narrbench_core.loading.registry import Registry, origin
+from narrbench_core.names import __version__, canonical
 from narrbench_core.redaction import redact
-from narrbench_core.registry import Registry, canonical, origin
-from narrbench_core.terminal.console import printable, tell
 
 #: An idle thread ends well within this.
 _THREAD_GRACE_SECONDS = 0.5

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from narrbench_core.errors import EXIT_OK
-from narrbench_core.starter import init_project
-from narrbench_core.terminal.console import printable
+from narrbench_core.errors import EXIT_OK, printable
+from narrbench_core.new_project import init_project
 
 
 class Init:

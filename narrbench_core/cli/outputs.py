@@ -7,14 +7,14 @@ from typing import Any
 from attrs import evolve
 
 from narrbench_core.cli.arguments import REPORTS
-from narrbench_core.compare import Comparison, compare
-from narrbench_core.errors import InputError, choices
-from narrbench_core.files import ensure_writable, write_atomically
-from narrbench_core.gate import decide
-from narrbench_core.registry import Registry, canonical
-from narrbench_core.result_file import save_scorecard
-from narrbench_core.scorecard import Scorecard
-from narrbench_core.terminal.console import tell
+from narrbench_core.errors import InputError, choices, tell
+from narrbench_core.formats.files import ensure_writable, write_atomically
+from narrbench_core.loading.registry import Registry
+from narrbench_core.names import canonical
+from narrbench_core.scoring.compare import Comparison, compare
+from narrbench_core.scoring.gate import decide
+from narrbench_core.scoring.scorecard import Scorecard
+from narrbench_core.storage.result_file import save_scorecard
 
 
 class Outputs:

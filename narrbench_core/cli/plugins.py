@@ -6,8 +6,7 @@ from itertools import groupby
 from rich.text import Text
 
 from narrbench_core.errors import EXIT_NO_ANSWER, EXIT_OK
-from narrbench_core.inventory import installed_plugins
-from narrbench_core.registry import INSTALL_HINT
+from narrbench_core.loading.registry import INSTALL_HINT, installed_plugins
 from narrbench_core.terminal.console import console, one_line, print_indented
 
 

@@ -3,10 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from narrbench_core.cli.arguments import add_config_argument
-from narrbench_core.errors import EXIT_OK, EXIT_USAGE
-from narrbench_core.opening import open_session
-from narrbench_core.terminal.console import printable
-from narrbench_core.validation import validate
+from narrbench_core.errors import EXIT_OK, EXIT_USAGE, printable
+from narrbench_core.loading.session import open_session
+from narrbench_core.running.validation import validate
 
 
 class Validate:

@@ -1,25 +1,19 @@
 """Printing users' text as text."""
 
 import os
-import re
 import shutil
 import sys
 from collections.abc import Sequence
 from typing import IO, TYPE_CHECKING
 
+from narrbench_core.errors import printable
+
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
-# Control characters, and the marks that reorder or break a line.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 #: A pipe has no width of its own, and CI logs show about this much.
 _PIPE_WIDTH = 100
-
-
-def printable(text: str) -> str:
-    """The text with control characters and terminal escapes spelled out. Line breaks stay."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def one_line(text: str, most: int = 300) -> str:
@@ -72,8 +66,3 @@ def print_indented(out: "Console", line: "Text", indent: int) -> None:
         row.rstrip()
         row.pad_left(indent)
         out.print(row, soft_wrap=True)
-
-
-def tell(message: str) -> None:
-    """Write a warning or an error to stderr."""
-    print(printable(message), file=sys.stderr)

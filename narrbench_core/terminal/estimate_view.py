@@ -1,8 +1,8 @@
 """What `--dry-run` prints."""
 
-from narrbench_core.estimate import Estimate, EstimateRow
-from narrbench_core.prompts import Usage
-from narrbench_core.terminal.console import printable
+from narrbench_core.errors import printable
+from narrbench_core.records.llm import Usage
+from narrbench_core.running.dry_run import Estimate, EstimateRow
 
 
 def format_estimate(estimate: Estimate) -> str:

@@ -1,9 +1,9 @@
 """Numbers as people read them, in the terminal and in reports."""
 
-from narrbench_core.compare import CaseChange, MetricChange
-from narrbench_core.prompts import Usage
-from narrbench_core.results import EvaluatorInfo, SummaryRow
-from narrbench_core.summary import over_repeats
+from narrbench_core.records.llm import Usage
+from narrbench_core.records.results import EvaluatorInfo, SummaryRow
+from narrbench_core.scoring.compare import CaseChange, MetricChange
+from narrbench_core.scoring.summary import over_repeats
 
 
 def format_interval(row: SummaryRow) -> str:

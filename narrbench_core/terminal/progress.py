@@ -3,7 +3,7 @@
 import sys
 import time
 
-from narrbench_core.pace import Pace
+from narrbench_core.concurrency.time_left import Pace
 
 #: A quick run stays quiet.
 _QUIET_SECONDS = 2

@@ -9,11 +9,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from narrbench_core.compare import Comparison
-from narrbench_core.gate import Decision, decide
-from narrbench_core.results import EvaluatorInfo, Outcome, Result, SummaryRow
-from narrbench_core.scorecard import CaseVerdict, Scorecard
-from narrbench_core.scores import PASS_RATE, Note
+from narrbench_core.records.results import EvaluatorInfo, Outcome, Result, SummaryRow
+from narrbench_core.records.scores import PASS_RATE, Note
+from narrbench_core.scoring.compare import Comparison
+from narrbench_core.scoring.gate import Decision, decide
+from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
 from narrbench_core.terminal.comparison_view import comparison_blocks
 from narrbench_core.terminal.console import console, one_line, print_indented
 from narrbench_core.terminal.figures import format_interval, format_usage

@@ -5,19 +5,18 @@ from typing import Any
 
 from attrs import evolve
 
-from narrbench_core.controls import Control
-from narrbench_core.fixtures import FixtureRef
-from narrbench_core.job import Job
-from narrbench_core.json_text import Json, dump_json
-from narrbench_core.results import Output, Result
-from narrbench_core.scores import Metric
-from narrbench_core.systems import LOCAL
-from narrbench_core.tally import is_check, metrics_of
-from narrbench_core.task import Task
+from narrbench_core.formats.json_text import Json, dump_json
+from narrbench_core.loading.fixtures import FixtureRef
+from narrbench_core.loading.generators import LOCAL
+from narrbench_core.records.controls import Control
+from narrbench_core.records.results import Job, Output, Result
+from narrbench_core.records.scores import Metric
+from narrbench_core.records.task import Task
+from narrbench_core.running.worker import Worker
+from narrbench_core.scoring.summary import is_check, metrics_of
 from narrbench_core.testing.samples import CASES, cases_of, is_quoted_at, spread
 from narrbench_core.testing.scripted import ScriptedProvider
 from narrbench_core.testing.trial import SUBJECT, Options, Trial
-from narrbench_core.worker import Worker
 
 #: No task's output type, which is a record, fits any of these.
 _BAD_OUTPUTS: tuple[Json, ...] = (None, "Once upon a time", [], 7)

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from narrbench_core.descriptions import DEFAULT_TASK
 from narrbench_core.errors import InvalidOutput, Skip
-from narrbench_core.fixtures import FixtureRef
-from narrbench_core.job import Job
-from narrbench_core.json_text import Json
-from narrbench_core.task import Case, Task
+from narrbench_core.formats.json_text import Json
+from narrbench_core.loading.fixtures import FixtureRef
+from narrbench_core.records.results import Job
+from narrbench_core.records.task import Case, Task
+from narrbench_core.running.run_info import DEFAULT_TASK
+from narrbench_core.running.worker import Worker
 from narrbench_core.testing.samples import CASES, cases_of, is_quoted_at, spread, walk
 from narrbench_core.testing.scripted import ScriptedProvider
 from narrbench_core.testing.trial import SUBJECT, Options, Trial
-from narrbench_core.worker import Worker
 
 
 def check_generator(

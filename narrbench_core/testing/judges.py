@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from narrbench_core.errors import CaseError
-from narrbench_core.prompts import Completion, Question, Verdict
+from narrbench_core.records.llm import Completion, Question, Verdict
 from narrbench_core.testing.scripted import Reply, verdict_reply
 from narrbench_core.testing.trial import Options, Trial
 

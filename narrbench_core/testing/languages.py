@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from narrbench_core.loading.languages import language_code
 from narrbench_core.protocols import LanguageModule
+from narrbench_core.records.spans import Segmented, span_at
 from narrbench_core.testing.trial import Trial
-from narrbench_core.text import Segmented, span_at
-from narrbench_core.texts import language_code
 
 #: Letters whose lower case or normal form has another length, and what shifts naive offsets.
 _AWKWARD = "\ufeff  İß ﬁ 👩‍👩‍👧 𠮷\t\u00a0\r\n\r\n"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from narrbench_core.errors import CaseError, StopRun, TransientError
-from narrbench_core.prompts import Completion, Price, Prompt
+from narrbench_core.records.llm import Completion, Price, Prompt
 from narrbench_core.redaction import redact
 from narrbench_core.testing.trial import SUBJECT, Options, Trial
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from narrbench_core.config import BUILTIN
-from narrbench_core.fixtures import FixtureRef, load_cases
-from narrbench_core.json_text import Json
-from narrbench_core.session import Session
-from narrbench_core.task import Case, Task
+from narrbench_core.formats.json_text import Json
+from narrbench_core.loading.fixtures import FixtureRef, load_cases
+from narrbench_core.loading.session import Session
+from narrbench_core.records.task import Case, Task
 
 #: Enough for two languages and two sizes, and quick enough for a unit test.
 CASES = 4

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from narrbench_core.json_text import dump_json
-from narrbench_core.prompts import Completion, Price, Prompt
+from narrbench_core.formats.json_text import dump_json
+from narrbench_core.records.llm import Completion, Price, Prompt
 
 Answer = str | Completion | Exception
 Reply = Answer | Callable[[Prompt], Answer]

@@ -6,13 +6,13 @@ from typing import Any
 
 import attrs
 
+from narrbench_core.concurrency.threads import run_to_end
 from narrbench_core.config import load_config
-from narrbench_core.convert import fields_of
 from narrbench_core.errors import InputError, NarrbenchError
+from narrbench_core.formats.convert import fields_of
+from narrbench_core.loading.session import Session
 from narrbench_core.redaction import redact
-from narrbench_core.session import Session
 from narrbench_core.testing.scripted import ScriptedProvider, verdict_reply
-from narrbench_core.threads import run_to_end
 
 Options = Mapping[str, Any]
 #: The name of the plugin on trial, which no installed plugin can have.

@@ -2,12 +2,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from attrs import field, frozen
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 from narrbench_core import SPARSE, JsonError, ShapeError, dump_json, from_json, parse_json, to_json
-from narrbench_core.compiled import reader, writer
-from narrbench_core.convert import _structure, camel
+from narrbench_core.formats.compiled import reader, writer
+from narrbench_core.formats.convert import _structure, camel
 
 
 @frozen

@@ -7,8 +7,11 @@ import threading
 
 import pytest
 
-from narrbench_core import StopRun, load_scorecard, pace, pool, pool_process, run, shelf
-from narrbench_core.pace import Pace
+from narrbench_core import StopRun, load_scorecard, run
+from narrbench_core.concurrency import time_left
+from narrbench_core.concurrency.time_left import Pace
+from narrbench_core.running.parallel import child_process, pool
+from narrbench_core.storage import output_spool
 
 CHECKS = ["schema-validity", "length"]
 CASE = {"childName": "Mia", "childAge": 6, "adventureTemplate": "kite", "language": "en"}
@@ -27,18 +30,18 @@ def write(request):
 @pytest.fixture
 def sent(monkeypatch):
     """Any run counts as large. It lists the jobs that the pool's processes finish."""
-    monkeypatch.setattr(pace, "_SHORTEST", 0)
+    monkeypatch.setattr(time_left, "_SHORTEST", 0)
     monkeypatch.setattr(pool, "cores", lambda: 2)
     for name in ("WORK_FOR_A_PROCESS", "LIGHTEST_JOB", "LEAST_BUSY"):
         monkeypatch.setattr(pool, name, 1e-9)
-    jobs, perform = [], pool_process.PoolProcess.perform
+    jobs, perform = [], child_process.PoolProcess.perform
 
     def recording(process, batch):
         reply = perform(process, batch)
         jobs.extend(job for job, end in zip(batch, reply[0], strict=True) if end)
         return reply
 
-    monkeypatch.setattr(pool_process.PoolProcess, "perform", recording)
+    monkeypatch.setattr(child_process.PoolProcess, "perform", recording)
     return jobs
 
 
@@ -55,7 +58,7 @@ def test_a_pool_gives_the_same_scorecard_and_moves_only_installed_plugins(sent, 
 
 
 def test_work_that_the_pool_cannot_do_is_done_in_this_process(sent, monkeypatch):
-    monkeypatch.setattr(pool_process, "_START", "raise SystemExit(1)")
+    monkeypatch.setattr(child_process, "_START", "raise SystemExit(1)")
     alone = run(write, evaluators=CHECKS, fixtures=CASES, config=ALONE)
     assert essence(run(write, evaluators=CHECKS, fixtures=CASES)) == essence(alone)
     assert not sent
@@ -95,7 +98,7 @@ def test_a_users_own_evaluator_stays_here_whatever_it_inherits(sent):
 def test_outputs_kept_on_disk_read_save_and_pickle_as_those_in_memory(toy, monkeypatch):
     toy()
     usual = run()
-    monkeypatch.setattr(shelf, "IN_MEMORY", 30)
+    monkeypatch.setattr(output_spool, "IN_MEMORY", 30)
     card = run()
     assert not isinstance(card.outputs[-1].encoded, bytes)
     assert essence(card) == essence(usual)

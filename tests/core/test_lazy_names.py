@@ -12,7 +12,7 @@ def test_each_public_name_is_the_one_that_public_lists():
 def test_asking_a_generator_loads_none_of_the_machinery_of_a_run():
     script = (
         "import sys; from narrbench_core import ask, open_session, print_styled\n"
-        "print({'rich', 'narrbench_core.runner', 'narrbench_core.public'} & set(sys.modules))"
+        "print({'rich', 'narrbench_core.running.runner'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 

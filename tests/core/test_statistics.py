@@ -3,12 +3,11 @@ from math import comb
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from narrbench_core import Metric, load_scorecard
-from narrbench_core.intervals import difference, estimate
-from narrbench_core.significance import Evidence, evidence_of_drop, threshold
+from narrbench_core.scoring.intervals import difference, estimate_interval
+from narrbench_core.scoring.significance import Evidence, evidence_of_drop, threshold
 
 _spec = importlib.util.spec_from_file_location(
     "simulation", Path(__file__).parents[2] / "benchmarks/simulation.py"
@@ -37,7 +36,7 @@ def numbers(count):
 
 @pytest.mark.parametrize("n", [5, 6, 7, 8, 10, 12, 18, 30, 60])
 def test_a_pass_rate_is_covered_whatever_it_is(n):
-    found = [estimate(RATE, [PASS] * k + [FAIL] * (n - k)) for k in range(n + 1)]
+    found = [estimate_interval(RATE, [PASS] * k + [FAIL] * (n - k)) for k in range(n + 1)]
     for p in (step / 500 for step in range(1, 500)):
         held = (k for k, each in enumerate(found) if each.low <= 100 * p <= each.high)
         assert sum(comb(n, k) * p**k * (1 - p) ** (n - k) for k in held) >= 0.93, p
@@ -52,9 +51,9 @@ def test_intervals_cover_without_being_useless(family):
 
 
 def test_agreeing_cases_leave_room_for_doubt():
-    assert 70 < estimate(RATE, [PASS] * 12).low < 80
-    assert estimate(RATE, [(80, 100)] * 5).high > 85
-    assert estimate(MEAN, [(0, 1)] * 18).high > 0.1
+    assert 70 < estimate_interval(RATE, [PASS] * 12).low < 80
+    assert estimate_interval(RATE, [(80, 100)] * 5).high > 85
+    assert estimate_interval(MEAN, [(0, 1)] * 18).high > 0.1
     same = difference(RATE, [PASS] * 12, [PASS] * 12)
     assert same.low < -20 < 20 < same.high
 
@@ -65,7 +64,7 @@ _CASE = st.tuples(st.floats(0, 1), st.integers(1, 500)).map(lambda c: (c[0] * c[
 @given(st.lists(st.tuples(_CASE, _CASE), min_size=5, max_size=12))
 def test_intervals_hold_their_figure_and_stay_in_range(cases):
     before, after = zip(*cases, strict=True)
-    found, moved = estimate(RATE, before), difference(RATE, before, after)
+    found, moved = estimate_interval(RATE, before), difference(RATE, before, after)
     assert 0 <= found.low <= found.value <= found.high <= 100 + 1e-9
     assert -100 <= moved.low <= moved.after - moved.before + 1e-9 <= moved.high + 2e-9 <= 100 + 1e-8
     assert found.low < found.high

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from narrbench_core import InputError, StopRun, Usage, dry_run
-from narrbench_core.calls.admission import Budget
+from narrbench_core.calls.budget import Budget
 from narrbench_core.calls.retries import LONGEST_RETRY_AFTER, wait_before
 from narrbench_core.config import Limits
 

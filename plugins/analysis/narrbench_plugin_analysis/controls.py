@@ -7,7 +7,7 @@ from random import Random
 from attrs import evolve
 
 from narrbench_core import Context, Control, Json, to_json
-from narrbench_plugin_analysis.key import ARROW, read_key
+from narrbench_plugin_analysis.gold import ARROW, read_key
 from narrbench_plugin_analysis.types import (
     ARC_TYPES,
     DIMENSIONS,

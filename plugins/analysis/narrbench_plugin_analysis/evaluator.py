@@ -7,10 +7,10 @@ from attrs import evolve, frozen
 
 from narrbench_core import Case, Context, Control, Evaluation, Json, Metric
 from narrbench_plugin_analysis.controls import analysis_controls
+from narrbench_plugin_analysis.gold import read_key
 from narrbench_plugin_analysis.judge import Review
-from narrbench_plugin_analysis.key import read_key
+from narrbench_plugin_analysis.matching import Sheet, match
 from narrbench_plugin_analysis.scoring import METRICS, score, score_invalid
-from narrbench_plugin_analysis.sheet import Sheet, lay_out
 from narrbench_plugin_analysis.task import ANALYSIS, AnalysisTask
 from narrbench_plugin_analysis.types import Analysis
 from narrbench_plugin_analysis.wording import Wording
@@ -58,4 +58,4 @@ def _laid_out(
 ) -> tuple[Sheet, Places, Wording]:
     places = Places.of(case.data, case.language, context)
     wording = Wording(case.data, case.language, context)
-    return lay_out(read_key(case.data, places), answer, places, wording), places, wording
+    return match(read_key(case.data, places), answer, places, wording), places, wording

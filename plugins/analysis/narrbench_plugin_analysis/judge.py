@@ -5,7 +5,7 @@ from typing import ClassVar
 from attrs import evolve, frozen
 
 from narrbench_core import Context, Note, Question
-from narrbench_plugin_analysis.sheet import ArcSheet, Sheet, in_order
+from narrbench_plugin_analysis.matching import ArcSheet, Sheet, in_order
 from narrbench_plugin_analysis.wording import Wording
 from narrbench_plugin_judging import PromptJudge
 from narrbench_plugin_signals import Claim, Matching, Places, ask_about, both_described

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve, frozen
 
 from narrbench_core import Evaluation, Metric, Note, Score
-from narrbench_plugin_analysis.sheet import ArcSheet, Sheet
+from narrbench_plugin_analysis.matching import ArcSheet, Sheet
 from narrbench_plugin_signals import Matching, combined
 
 #: In the headline, a beat of an arc that was given the wrong type earns this much. The type alone

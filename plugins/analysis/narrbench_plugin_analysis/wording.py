@@ -3,7 +3,7 @@
 import re
 
 from narrbench_core import Context
-from narrbench_plugin_analysis.key import ARROW
+from narrbench_plugin_analysis.gold import ARROW
 from narrbench_plugin_analysis.types import FLAW_KINDS
 from narrbench_plugin_book import Book
 from narrbench_plugin_signals import Claim, cues

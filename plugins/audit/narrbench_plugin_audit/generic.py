@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
-from narrbench_core import Json, JsonObject, NonReader, SpoiledInput, Task
+from narrbench_core import UNSPACED, Json, JsonObject, NonReader, SpoiledInput, Task
 
-_IDEOGRAPH = "\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = re.compile(rf"[{_IDEOGRAPH}]|[^\s{_IDEOGRAPH}]+")
+_TOKEN = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 #: A shorter string is more likely an id, a name or a label than text to be read.
 _FEWEST_WORDS = 3
 #: The size of a random list, text or number that the schema leaves open.

@@ -4,11 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from random import Random
 
-from narrbench_core import JsonObject, SpoiledInput
+from narrbench_core import WIDE, JsonObject, SpoiledInput
 
-# A spoiler is not told the language. Scripts without spaces are shuffled by character.
-_UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
-_WORD = re.compile(rf"(?!\s)[{_UNSPACED}]|[^\s{_UNSPACED}]+")
+_WORD = re.compile(rf"(?!\s)[{WIDE}]|[^\s{WIDE}]+")
 _SENTENCE = re.compile(
     r"""\S.*?(?:[.!?…]["'”’»]*(?=\s)|[。！？]+[”’」』]*|(?=\n[^\S\n]*\n)|\Z)""", re.DOTALL
 )

@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from narrbench_core import InputError, Record, read_json
 from narrbench_plugin_book import Entry, Findings, ReadingTask, locate, occurrences, read_book_case

@@ -1,8 +1,7 @@
 from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from narrbench_core import InvalidOutput, PromptTooLong, dump_json
 from narrbench_plugin_book import (

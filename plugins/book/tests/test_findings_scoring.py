@@ -3,8 +3,7 @@ from random import Random
 
 import pytest
 from attrs import frozen
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from narrbench_core import NonReader, Oracle, Record, open_session, overlaps, read_json, run
 from narrbench_plugin_book import FindingsEvaluator, FindingsTask, pair_off, read_book_case

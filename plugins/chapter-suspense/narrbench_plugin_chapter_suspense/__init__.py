@@ -1,7 +1,10 @@
 """Scores how a system reads each chapter's type, tension, threads, ending and opening."""
 
 from narrbench_plugin_chapter_suspense.analyser import SuspenseAnalyser, find_suspense
-from narrbench_plugin_chapter_suspense.detectors.tension import tensest_sentence, tension_curve
+from narrbench_plugin_chapter_suspense.analyser.detectors.tension import (
+    tensest_sentence,
+    tension_curve,
+)
 from narrbench_plugin_chapter_suspense.evaluator import ChapterSuspense
 from narrbench_plugin_chapter_suspense.judge import SuspenseJudge
 from narrbench_plugin_chapter_suspense.task import CHAPTER_SUSPENSE

@@ -9,8 +9,8 @@ from narrbench_core import Case, Context, Control, Evaluation, Json, Metric
 from narrbench_plugin_book import Fixture
 from narrbench_plugin_chapter_suspense.controls import suspense_controls
 from narrbench_plugin_chapter_suspense.judge import judged
+from narrbench_plugin_chapter_suspense.matching import CLIFFHANGER, OPENING, match
 from narrbench_plugin_chapter_suspense.scoring import METRICS, score, score_invalid
-from narrbench_plugin_chapter_suspense.sheet import CLIFFHANGER, OPENING, lay_out
 from narrbench_plugin_chapter_suspense.task import CHAPTER_SUSPENSE, SuspenseTask
 from narrbench_plugin_chapter_suspense.types import Suspense
 from narrbench_plugin_signals import Places
@@ -42,7 +42,7 @@ class ChapterSuspense:
 
     async def evaluate(self, case: Case[Fixture], output: Suspense, context: Context) -> Evaluation:
         places = Places.of(case.data, case.language, context)
-        sheet = lay_out(case.data, output, places)
+        sheet = match(case.data, output, places)
         if not context.llm:
             return score(sheet)
         sheet, reasons = await judged(sheet, places, case.language, context)
@@ -53,7 +53,7 @@ class ChapterSuspense:
         self, case: Case[Fixture], raw: Json, faults: Sequence[str], context: Context
     ) -> Evaluation:
         places = Places.of(case.data, case.language, context)
-        return score_invalid(lay_out(case.data, Suspense(()), places))
+        return score_invalid(match(case.data, Suspense(()), places))
 
     def controls(self, context: Context) -> Sequence[Control]:
         return suspense_controls(context)

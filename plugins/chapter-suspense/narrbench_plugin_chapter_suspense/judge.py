@@ -5,7 +5,7 @@ from typing import ClassVar
 from attrs import evolve, frozen
 
 from narrbench_core import Context, Note, Question
-from narrbench_plugin_chapter_suspense.sheet import Faults, Sheet
+from narrbench_plugin_chapter_suspense.matching import Faults, Sheet
 from narrbench_plugin_judging import PromptJudge
 from narrbench_plugin_signals import Claim, Places, ask_about, both_described
 

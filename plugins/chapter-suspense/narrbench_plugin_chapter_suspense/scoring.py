@@ -7,7 +7,7 @@ from attrs import evolve
 
 from narrbench_core import Evaluation, Metric, Note, Score
 from narrbench_plugin_book import Fixture
-from narrbench_plugin_chapter_suspense.sheet import Faults, Sheet
+from narrbench_plugin_chapter_suspense.matching import Faults, Sheet
 from narrbench_plugin_chapter_suspense.types import CHAPTER_TYPES, ChapterReading
 from narrbench_plugin_signals import Claim, Matching, combined, over_chance, spearman
 

@@ -69,7 +69,7 @@ class Cluster:
         # it can say so.
         def narrbench(*arguments: Any) -> str | None:
             try:
-                from narrbench_plugin_dask.station import serve
+                from narrbench_plugin_dask.worker_loop import serve
             except ImportError as error:
                 return (
                     f"it lacks narrbench or narrbench-plugin-dask, or has another version ({error})"

@@ -10,9 +10,9 @@ from attrs import evolve
 
 from narrbench_core import CaseError, Finished, Job, Output, Session, StopRun, redact, tell
 from narrbench_plugin_dask.cluster import Cluster
-from narrbench_plugin_dask.link import Link
 from narrbench_plugin_dask.messages import Ready, pack
-from narrbench_plugin_dask.post import Inbox, Outbox
+from narrbench_plugin_dask.queues import Inbox, Outbox
+from narrbench_plugin_dask.worker_handle import Link
 
 #: A job goes alone on its last try, so that one which kills workers takes no other with it.
 TRIES = 3

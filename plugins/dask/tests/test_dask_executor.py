@@ -69,8 +69,8 @@ def test_a_key_is_never_sent(monkeypatch):
 
 
 def test_a_lost_workers_call_counts_at_its_most_and_its_waiting_call_not_at_all():
-    from narrbench_plugin_dask.link import Link
     from narrbench_plugin_dask.messages import Admit, Answer, Leave
+    from narrbench_plugin_dask.worker_handle import Link
 
     async def scene():
         session, sent = open_session(config={"limits": {"max_tokens": 100}}), []

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from attrs import field, frozen
 
-from narrbench_core import Context, InputError, JsonObject, ShapeError, from_json, read_toml
+from narrbench_core import (
+    Context,
+    InputError,
+    merge_settings,
+)
 
 PACKAGE = "narrbench_plugin_inject"
 _FILES = ("prose", "names", "dead-character", "entity-contradiction", "proofread")
@@ -78,25 +81,15 @@ def read_templates(context: Context, language: str) -> Templates:
             f"there are no templates for the language {language!r}, only for {', '.join(known)}. "
             "If the book is in one of those, and too short to show it, add --language."
         )
-    total: JsonObject = {}
-    for path in paths:
-        for key, value in read_toml(path).items():
-            total[key] = _added(total.get(key), value)
+    templates = merge_settings(Templates, paths)
     try:
-        templates = from_json(Templates, total)
         faults = list(_faults(templates))
-    except (ShapeError, re.error) as error:
+    except re.error as error:
         faults = [str(error)]
     if faults:
         folders = ", ".join(dict.fromkeys(str(path.parent) for path in paths))
         raise InputError(f"templates in {folders}: {faults[0]}. Mend the file there.")
     return templates
-
-
-def _added(old: Any, new: Any) -> Any:
-    if isinstance(old, list) and isinstance(new, list):
-        return old + new
-    return old | new if isinstance(old, dict) and isinstance(new, dict) else new
 
 
 def _faults(t: Templates) -> Iterator[str]:

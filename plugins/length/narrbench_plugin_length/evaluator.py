@@ -8,7 +8,7 @@ from attrs import field, frozen
 from narrbench_core import Case, Context, Control, Evaluation, Metric, Task, language_code
 from narrbench_plugin_length.controls import CONTROLS
 from narrbench_plugin_length.scoring import Measure, Range, score
-from narrbench_plugin_story import STORY, Story, StoryCase, check_bands, read_settings
+from narrbench_plugin_story import STORY, Story, StoryCase, check_bands
 
 
 @frozen
@@ -40,8 +40,7 @@ class Length:
 
     def evaluate(self, case: Case[StoryCase], output: Story, context: Context) -> Evaluation:
         text = context.segment(output.text, case.language, case.data.names)
-        files = context.data_files(__name__, case.language, "length.toml")
-        measure = read_settings(Measure, files)
+        measure = context.settings(Measure, __name__, case.language, "length.toml")
         band = case.data.band
         allowed = measure.range(band, self.words.get(str(band)))
         for code, ranges in self.languages.items():

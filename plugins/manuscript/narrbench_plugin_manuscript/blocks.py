@@ -9,9 +9,10 @@ from itertools import accumulate
 
 from attrs import frozen
 
+from narrbench_core import WIDE
+
 #: Markup is overwritten with these, never cut out, so every character keeps its line and column.
 HIDDEN, PARAGRAPH_BREAK, LINE_BREAK = "\x00", "\x01", "\x02"
-WIDE = "\u2e80-\u9fff\uf900-\ufaff\ufe10-\ufe6f\uff00-\uff60\U00020000-\U000323af"
 
 _WIDE_RUN = re.compile(f"[{WIDE}]+")
 _INVISIBLE = re.compile("[\x00-\x08\x0c\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")

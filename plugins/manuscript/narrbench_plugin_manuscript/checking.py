@@ -27,7 +27,7 @@ from narrbench_plugin_manuscript.blocks import Position
 from narrbench_plugin_manuscript.headings import letters
 from narrbench_plugin_manuscript.language import UNDETERMINED
 from narrbench_plugin_manuscript.loading import Manuscript
-from narrbench_plugin_manuscript.sharing import ask_in_shares, is_chapterwise, shares_of
+from narrbench_plugin_manuscript.parallel import ask_in_shares, is_chapterwise, shares_of
 
 ISSUE, SUGGESTION = "issue", "suggestion"
 #: The tasks of a check, with the lane of a finding that names none.

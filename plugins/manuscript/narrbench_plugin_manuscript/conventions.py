@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from attrs import field, frozen
 
-from narrbench_core import Context, InputError, ShapeError, from_json, read_toml
+from narrbench_core import Context, InputError, merge_settings, read_toml
 
 T = TypeVar("T")
 PACKAGE = "narrbench_plugin_manuscript"
@@ -52,22 +52,15 @@ def read_conventions(context: Context) -> Conventions:
 
 def merged(record: type[T], paths: Sequence[Path]) -> T:
     """One record from TOML files whose lists and tables add up."""
-    total: dict[str, Any] = {}
-    for path in paths:
-        data = read_toml(path)
+    settings = merge_settings(record, paths)
+    # Compiling our own patterns, which the tests hold, would slow every start.
+    for path in (path for path in paths if not path.is_relative_to(_OWN)):
         try:
-            from_json(record, data)
-            # Compiling our own, which the tests hold, would slow every start.
-            for pattern in () if path.is_relative_to(_OWN) else _patterns(data):
+            for pattern in _patterns(read_toml(path)):
                 re.compile(pattern)
-        except (ShapeError, re.error) as error:
+        except re.error as error:
             raise InputError(f"{path}: {error}. Mend the file there.") from None
-        for key, value in data.items():
-            if isinstance(value, dict):
-                total[key] = total.get(key, {}) | value
-            elif isinstance(value, list):
-                total[key] = total.get(key, []) + value
-    return from_json(record, total)
+    return settings
 
 
 def _patterns(data: Mapping[str, Any]) -> Iterator[str]:

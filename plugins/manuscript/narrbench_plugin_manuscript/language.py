@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from narrbench_core import Context
-from narrbench_plugin_manuscript.blocks import WIDE
+from narrbench_core import WIDE, Context
 from narrbench_plugin_manuscript.conventions import PACKAGE, known_languages
 
 #: The standard code for a language that could not be told.

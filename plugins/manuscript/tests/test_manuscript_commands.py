@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from narrbench_plugin_manuscript import sharing
+from narrbench_plugin_manuscript import parallel
 from narrbench_plugin_style_prose.analyser import StyleAnalyser
 
 BOOK = """\
@@ -164,7 +164,7 @@ def test_a_book_shared_among_processes_has_the_same_findings(cli, project, monke
     monkeypatch.setattr(
         StyleAnalyser, "generate", lambda a, r, c: asked_here.append(r) or generate(a, r, c)
     )
-    monkeypatch.setattr(sharing, "BYTES_FOR_A_PROCESS", 100)
+    monkeypatch.setattr(parallel, "BYTES_FOR_A_PROCESS", 100)
     monkeypatch.setattr(sys, "executable", python)
     assert cli("check", "b.txt", "--processes", "3") == alone
     assert "14 suggestions" in alone.out

@@ -3,8 +3,7 @@ import json
 import zipfile
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from narrbench_core import InputError, open_session
 from narrbench_plugin_manuscript import load_book, load_manuscript

@@ -3,8 +3,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from narrbench_core import InputError, Record, open_session, to_json
 from narrbench_plugin_personalization import Personalization

@@ -5,7 +5,7 @@ from random import Random
 
 from narrbench_core import Context, Control, Json, JsonObject, to_json
 from narrbench_plugin_book import Fixture
-from narrbench_plugin_plot_structure.sheet import lay_out, usual_acts, usual_sentences
+from narrbench_plugin_plot_structure.matching import match, usual_acts, usual_sentences
 from narrbench_plugin_plot_structure.types import ACTS, POINT_KINDS, Structure
 from narrbench_plugin_signals import Places, Spot, reading_controls
 
@@ -24,7 +24,7 @@ def structure_controls(context: Context) -> list[Control]:
 
 
 def _oracle(gold: Fixture, places: Places, random: Random) -> Json:
-    key = lay_out(gold, Structure(()), places)
+    key = match(gold, Structure(()), places)
     pairs = key.foreshadowing.gold if key.foreshadowing else ()
     return _answer(
         ((point.kind, point.spots[0]) for point in key.points.gold),

@@ -9,8 +9,8 @@ from narrbench_core import Case, Context, Control, Evaluation, Json, Metric
 from narrbench_plugin_book import Fixture
 from narrbench_plugin_plot_structure.controls import structure_controls
 from narrbench_plugin_plot_structure.judge import judged
+from narrbench_plugin_plot_structure.matching import match
 from narrbench_plugin_plot_structure.scoring import METRICS, score, score_invalid
-from narrbench_plugin_plot_structure.sheet import lay_out
 from narrbench_plugin_plot_structure.task import PLOT_STRUCTURE, StructureTask
 from narrbench_plugin_plot_structure.types import Structure
 from narrbench_plugin_signals import Places
@@ -37,7 +37,7 @@ class PlotStructure:
     async def evaluate(
         self, case: Case[Fixture], output: Structure, context: Context
     ) -> Evaluation:
-        sheet = lay_out(case.data, output, Places.of(case.data, case.language, context))
+        sheet = match(case.data, output, Places.of(case.data, case.language, context))
         sheet, reasons = await judged(sheet, case.language, context) if context.llm else (sheet, [])
         marked = score(sheet)
         return evolve(marked, notes=[*marked.notes, *reasons])
@@ -47,7 +47,7 @@ class PlotStructure:
     ) -> Evaluation:
         nothing = Structure(())
         return score_invalid(
-            lay_out(case.data, nothing, Places.of(case.data, case.language, context))
+            match(case.data, nothing, Places.of(case.data, case.language, context))
         )
 
     def controls(self, context: Context) -> Sequence[Control]:

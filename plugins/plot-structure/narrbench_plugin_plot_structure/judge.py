@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from narrbench_core import Context, Note, Question
 from narrbench_plugin_judging import PromptJudge
-from narrbench_plugin_plot_structure.sheet import Sheet
+from narrbench_plugin_plot_structure.matching import Sheet
 from narrbench_plugin_signals import Claim, ask_about, both_described
 
 

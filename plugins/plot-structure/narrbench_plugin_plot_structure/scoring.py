@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from attrs import evolve
 
 from narrbench_core import Evaluation, Metric, Note, Score
-from narrbench_plugin_plot_structure.sheet import Sheet, usual_acts, usual_sentences
+from narrbench_plugin_plot_structure.matching import Sheet, usual_acts, usual_sentences
 from narrbench_plugin_signals import combined, over_chance
 
 #: A turning point earns nothing from this share of the book away: half the way to the next one.

@@ -8,7 +8,6 @@ from attrs import frozen
 
 from narrbench_core import Context, language_code
 from narrbench_plugin_readability.difficulty import Scale
-from narrbench_plugin_story import read_settings
 
 _PACKAGE = "narrbench_plugin_readability"
 #: The languages that are recognised even when their pack is not installed.
@@ -40,7 +39,7 @@ def load_rules(context: Context, language: str) -> Rules:
     code = language_code(language)
     return Rules(
         code,
-        read_settings(Scale, context.data_files(_PACKAGE, code, "scale.toml")),
+        context.settings(Scale, _PACKAGE, code, "scale.toml"),
         {other: listed(other, "common.txt") for other in (code, *_SHIPPED)},
         listed(code, "leaders.txt"),
         listed(code, "non-followers.txt"),

@@ -1,6 +1,5 @@
 from attrs import evolve
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
 from narrbench_core import Scorecard, decide, diff_scorecards

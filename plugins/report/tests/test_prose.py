@@ -1,5 +1,4 @@
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from narrbench_core import Note
 from narrbench_plugin_report.prose import Paragraph, Passage, Remark, annotate

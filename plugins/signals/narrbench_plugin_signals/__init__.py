@@ -1,7 +1,9 @@
 """Sentence-level signals that the story-structure plugins share."""
 
+from narrbench_plugin_signals.analyser.lexicon import Lexicon
+from narrbench_plugin_signals.analyser.narrative import Narrative, Sentence, read_narrative
 from narrbench_plugin_signals.controls import reading_controls
-from narrbench_plugin_signals.lexicon import Lexicon, cues
+from narrbench_plugin_signals.cue_words import cues
 from narrbench_plugin_signals.marks import (
     Claim,
     Matching,
@@ -11,7 +13,6 @@ from narrbench_plugin_signals.marks import (
     over_chance,
     unknown_values,
 )
-from narrbench_plugin_signals.narrative import Narrative, Sentence, read_narrative
 from narrbench_plugin_signals.places import Places, Quote, Spot, pair_up
 from narrbench_plugin_signals.series import ranks, smoothed, spearman, standardised
 

@@ -1,8 +1,9 @@
 """The task of writing a children's story, and its types."""
 
+from narrbench_core import UNSPACED
 from narrbench_plugin_story.bands import by_band, check_bands
 from narrbench_plugin_story.outcome import fault_at, verdict
-from narrbench_plugin_story.plain import UNSPACED, PlainText, plain_text
+from narrbench_plugin_story.plain import PlainText, plain_text
 from narrbench_plugin_story.settings import read_settings
 from narrbench_plugin_story.spoiling import spoiled_scenes
 from narrbench_plugin_story.task import STORY

@@ -8,9 +8,6 @@ from attrs import frozen
 
 from narrbench_core import Span
 
-#: For a character class: the scripts that put no spaces between words (Han, kana, Thai).
-UNSPACED = "\u0e00-\u0e7f\u3007\u3040-\u30ff\u3400-\u9fff\U00020000-\U000323af"
-
 
 @frozen
 class PlainText:

@@ -2,8 +2,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from narrbench_core import InputError, Request, Skip, open_session, read_toml
 from narrbench_plugin_style_prose import DETECTORS

@@ -6,14 +6,14 @@ from narrbench_core import Case, Context, InputError, one_line
 from narrbench_plugin_book import Fixture
 from narrbench_plugin_judging import FALLBACK
 from narrbench_plugin_signals import read_narrative
-from narrbench_plugin_why.heads.arcs import arcs, lines
-from narrbench_plugin_why.heads.causes import causes
-from narrbench_plugin_why.heads.lessons import lessons
-from narrbench_plugin_why.heads.rhythm import rhythm
-from narrbench_plugin_why.heads.skeleton import acts, skeleton
-from narrbench_plugin_why.heads.suspense import suspense, threads
 from narrbench_plugin_why.phrases import Phrases
 from narrbench_plugin_why.report import Claim, Head, Point, Report, Section, Tension
+from narrbench_plugin_why.sections.arcs import arcs, lines
+from narrbench_plugin_why.sections.causes import causes
+from narrbench_plugin_why.sections.lessons import lessons
+from narrbench_plugin_why.sections.rhythm import rhythm
+from narrbench_plugin_why.sections.skeleton import acts, skeleton
+from narrbench_plugin_why.sections.suspense import suspense, threads
 from narrbench_plugin_why.study import Study
 
 _HEADS: Mapping[Head, Callable[[Study], Iterable[Claim]]] = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from attrs import frozen
 
-from narrbench_core import Context, InputError, language_code, read_toml
+from narrbench_core import Context, InputError, language_code, merge_settings
 from narrbench_plugin_judging import FALLBACK
 
 _FILE = "phrases.toml"
@@ -19,16 +19,14 @@ class Phrases:
     def load(cls, locale: str, context: Context) -> "Phrases":
         """A user's file need hold only the phrases that it changes."""
         locale = language_code(locale)
-        templates: dict[str, str] = {}
         if not cls.exist(locale, context):
             raise InputError(
                 f"--locale: there is no wording for {locale!r}. Choose en or zh, or add "
                 f"why/{locale}/{_FILE} to the folder that `[run] data` names."
             )
-        for language in (FALLBACK, locale):
-            for file in context.data_files(__name__, language, _FILE):
-                templates |= read_toml(file)
-        return cls(locale, templates)
+        files = [*context.data_files(__name__, FALLBACK, _FILE)]
+        files += context.data_files(__name__, locale, _FILE)
+        return cls(locale, merge_settings(dict[str, str], files))
 
     @staticmethod
     def exist(locale: str, context: Context) -> bool:

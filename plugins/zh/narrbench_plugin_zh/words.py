@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import accumulate, compress, pairwise
 from typing import TYPE_CHECKING
 
-from narrbench_core import Span
+from narrbench_core import HAN, Span
 from narrbench_plugin_zh.script import fold
 
 if TYPE_CHECKING:
@@ -17,9 +17,8 @@ if TYPE_CHECKING:
 #: Splits a text into pieces that add up to it.
 Cut = Callable[[str], list[str]]
 
-_HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-_HAN_RUN = re.compile(f"[{_HAN}]+")
-_LETTER = rf"[^{_HAN}\W_]"
+_HAN_RUN = re.compile(f"[{HAN}]+")
+_LETTER = rf"[^{HAN}\W_]"
 # jieba would cut "café" and "don't", and its port cuts "3.a" differently.
 _OTHER_WORD = re.compile(
     rf"{_LETTER}+(?:[-'’]{_LETTER}+|[\u0300-\u036f]+{_LETTER}*|(?<=\d)[.,:．]\d+)*"

@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from html.parser import HTMLParser
 
-from narrbench_core import InputError
+from narrbench_core import WIDE, InputError
 from narrbench_plugin_manuscript.blocks import (
     LINE_BREAK,
-    WIDE,
     Block,
     Document,
     masked,

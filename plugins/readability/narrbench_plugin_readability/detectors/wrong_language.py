@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
-from narrbench_core import Note, Segmented, Span
+from narrbench_core import HAN, Note, Segmented, Span
 from narrbench_plugin_readability.rules import Rules
 from narrbench_plugin_story import Story
 
@@ -18,9 +18,7 @@ _SCENE_WORDS = 10
 #: One common word of another language can be chance, or a name.
 _FOREIGN_WORDS = 2
 
-# The pack's own segmenter cannot be trusted with another language's script and punctuation.
-_HAN = "\u3400-\u9fff"
-_UNIT = re.compile(rf"[{_HAN}]|[^\W\d_{_HAN}]+")
+_UNIT = re.compile(rf"[{HAN}]|[^\W\d_{HAN}]+")
 _SENTENCE = re.compile(r"[^\s.!?。！？][^.!?。！？\n]*[.!?。！？]*")
 
 

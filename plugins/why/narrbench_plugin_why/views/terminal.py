@@ -2,7 +2,7 @@
 
 import re
 
-from narrbench_core import console
+from narrbench_core import WIDE, console
 from narrbench_plugin_why.phrases import Phrases
 from narrbench_plugin_why.report import Report
 from narrbench_plugin_why.views.text import flat, method, sparkline
@@ -10,7 +10,7 @@ from narrbench_plugin_why.views.text import flat, method, sparkline
 #: Longer lines of prose are hard to follow.
 _WIDEST = 100
 #: Where a line may break: after a spaced word, or after a wide character and its punctuation.
-_WIDE = "\u2e80-\U0003ffff▁-█"
+_WIDE = WIDE + "▁-█"
 _UNIT = re.compile(
     rf"[“‘「『（《]*(?:[{_WIDE}]|[^\s{_WIDE}]{{1,40}})[，。．；：！？、”’」』）》]* ?"
 )

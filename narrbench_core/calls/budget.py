@@ -1,0 +1,103 @@
+"""Who may call a provider, and when: the caps, the rate limit, and the end of a run.
+
+A run has one Admission. Only plain records cross its two methods, so that calls made in other
+processes can share it through a proxy that is set as `session.calls.admission`.
+"""
+
+import asyncio
+import time
+from typing import Protocol
+
+from narrbench_core.config import Limits
+from narrbench_core.errors import StopRun
+from narrbench_core.records.llm import Usage
+
+
+class Admission(Protocol):
+    async def admit(self, most: Usage) -> int:
+        """Wait until a try that takes at most this much may start. Gives a ticket, or StopRun."""
+
+    async def settle(self, ticket: int, taken: Usage, stop: str | None = None) -> None:
+        """End that try. After a `stop`, nothing more is admitted."""
+
+
+class Budget:
+    """Holds back what each running call may take, so that only the last one can pass a cap."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._spent = Usage()
+        #: The most that any call has taken, in case the estimates are too low.
+        self._dearest = Usage()
+        self._running: dict[int, Usage] = {}
+        self._tickets = 0
+        self._next_start = 0.0
+        self._stop: str | None = None
+        self._queue = asyncio.Lock()
+        self._settled = asyncio.Event()
+
+    async def admit(self, most: Usage) -> int:
+        async with self._queue:
+            while True:
+                if stop := self._stop or self._reached(self._spent, most):
+                    self._stop = stop
+                    raise StopRun(stop)
+                if self._must_wait(most):
+                    await self._next_settlement(None)
+                elif (early := self._next_start - time.monotonic()) > 0:
+                    await self._next_settlement(early)
+                else:
+                    break
+            if self._limits.requests_per_minute is not None:
+                self._next_start = time.monotonic() + 60 / self._limits.requests_per_minute
+            self._tickets += 1
+            self._running[self._tickets] = most
+            return self._tickets
+
+    async def settle(self, ticket: int, taken: Usage, stop: str | None = None) -> None:
+        del self._running[ticket]
+        self._spent += taken
+        self._dearest = _larger(self._dearest, taken)
+        self._stop = self._stop or stop
+        self._settled.set()
+
+    def _must_wait(self, most: Usage) -> bool:
+        if not self._running or (self._limits.max_cost is self._limits.max_tokens is None):
+            return False
+        if not self._spent.calls:
+            return True  # The first call goes alone, to show what one really takes.
+        held = (_larger(self._dearest, running) for running in self._running.values())
+        return self._reached(sum(held, self._spent), most) is not None
+
+    def _reached(self, spent: Usage, most: Usage) -> str | None:
+        cost, tokens = self._limits.max_cost, self._limits.max_tokens
+        if cost is not None and most.cost and (spent.cost or 0) >= cost:
+            return (
+                f"the cost cap of ${cost:g} is reached. Raise --max-cost, or `max_cost` under "
+                "[limits], and go on with --resume"
+            )
+        if tokens is not None and spent.input_tokens + spent.output_tokens >= tokens:
+            return (
+                f"the cap of {tokens:,} tokens is reached. Raise `max_tokens` under [limits], "
+                "and go on with --resume"
+            )
+        return None
+
+    async def _next_settlement(self, seconds: float | None) -> None:
+        self._settled.clear()
+        timer = (
+            asyncio.get_running_loop().call_later(seconds, self._settled.set) if seconds else None
+        )
+        try:
+            await self._settled.wait()
+        finally:
+            if timer is not None:
+                timer.cancel()
+
+
+def _larger(a: Usage, b: Usage) -> Usage:
+    return Usage(
+        input_tokens=max(a.input_tokens, b.input_tokens),
+        output_tokens=max(a.output_tokens, b.output_tokens),
+        cost=max(a.cost or 0, b.cost or 0),
+    )

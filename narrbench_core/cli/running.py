@@ -1,0 +1,95 @@
+"""The work of `narrbench run`, and of the commands that take its options."""
+
+import asyncio
+import signal
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from narrbench_core.api import diff_scorecards
+from narrbench_core.cli.outputs import Outputs
+from narrbench_core.concurrency.threads import run_to_end
+from narrbench_core.errors import EXIT_NO_ANSWER, EXIT_OK, NarrbenchError, tell
+from narrbench_core.loading.fixtures import FixtureRef
+from narrbench_core.loading.session import Session, open_session
+from narrbench_core.running.dry_run import estimate_plan
+from narrbench_core.running.plan import make_plan
+from narrbench_core.running.runner import Runner
+from narrbench_core.scoring.scorecard import Scorecard
+from narrbench_core.storage.baselines import baseline_path, load_baseline, save_baseline
+from narrbench_core.terminal.estimate_view import format_estimate
+from narrbench_core.terminal.progress import ProgressLine
+
+
+def run_from_arguments(
+    arguments: Namespace,
+    generator: Any,
+    fixtures: Sequence[FixtureRef] | None,
+    models: Sequence[str] | None = None,
+) -> int:
+    """Do what `narrbench run` does, with the options of `add_run_arguments`."""
+    session = open_session(
+        generator,
+        evaluators=arguments.evaluator,
+        config=arguments.config,
+        models=models,
+        tags=arguments.tags,
+        llm=arguments.llm,
+        repeat=arguments.repeat,
+        concurrency=arguments.concurrency,
+        timeout=arguments.timeout,
+        cache=False if arguments.no_cache else None,
+        private=arguments.private,
+        max_cost=arguments.max_cost,
+    )
+    config, outputs = session.config, Outputs(arguments)
+    if arguments.save_baseline is not None:
+        baseline_path(arguments.save_baseline, config.folder)
+    baseline = None
+    if arguments.compare is not None:
+        baseline = load_baseline(arguments.compare, config.folder)
+    if arguments.dry_run:
+        print(format_estimate(estimate_plan(session, make_plan(session, fixtures))))
+        return EXIT_OK
+    scorecard = _score(session, fixtures, arguments.resume)
+    comparison = diff_scorecards(baseline, scorecard, config=config) if baseline else None
+    code = outputs.deliver(scorecard, comparison, config.run.private)
+    tell(f"result: {scorecard.path}")
+    if any(result.outcome == "error" for result in scorecard.results):
+        tell("Run again with --resume to retry only what has no answer.")
+    if arguments.save_baseline is not None:
+        try:
+            saved = scorecard.without_text() if config.run.private else scorecard
+            tell(f"baseline: {save_baseline(saved, arguments.save_baseline, config.folder)}")
+        except NarrbenchError as error:
+            tell(f"narrbench: {error}")
+            return code or EXIT_NO_ANSWER
+    return code
+
+
+def _score(session: Session, fixtures: Sequence[FixtureRef] | None, resume: bool) -> Scorecard:
+    """The scorecard, which after Ctrl-C or SIGTERM holds what was finished."""
+    progress = ProgressLine()
+    runner = Runner(session, make_plan(session, fixtures), resume=resume, progress=progress)
+
+    async def run() -> None:
+        _cancel_on_sigterm()
+        async with session:
+            await runner.run()
+
+    try:
+        run_to_end(run())
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        if runner.scorecard.path is None:
+            raise KeyboardInterrupt from None
+    finally:
+        progress.clear()
+    return runner.scorecard
+
+
+def _cancel_on_sigterm() -> None:
+    """That is how CI and `timeout` stop a job, and its result is wanted all the same."""
+    if task := asyncio.current_task():
+        with suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread.
+            task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)

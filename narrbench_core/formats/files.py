@@ -1,0 +1,154 @@
+"""Reading files as people really save them, and writing files so that none is left half done."""
+
+import codecs
+import os
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from narrbench_core.errors import InputError
+from narrbench_core.formats.json_text import MAX_DEPTH, Json, JsonError, parse_json
+
+#: A million-word novel is about 6 MB.
+MAX_FILE_BYTES = 256 * 2**20
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        if path.stat().st_size <= limit:
+            with path.open("rb") as file:
+                data = file.read(limit + 1)
+            if len(data) <= limit:
+                return data
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+    raise InputError(f"{path}: larger than the limit of {limit // 2**20} MB. Split the file.")
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """A text file in UTF-8, UTF-16, Windows-1252, GB18030 or Big5, with its line ends as saved."""
+    return decode(read_bytes(path, limit), str(path))
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text from bytes in any encoding that `read_text` accepts. `name` is for messages."""
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+    if encoding is None and b"\0" in data[:4096] and not _has_stray_nuls(data[:4096]):
+        odd, even = data[1:4096:2].count(0), data[:4096:2].count(0)
+        encoding = "utf-16-le" if odd > even else "utf-16-be"
+        if min(odd, even) * 4 > max(odd, even):
+            raise InputError(f"{name}: this is not a text file. Save it as UTF-8 text.")
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        from narrbench_core.formats.legacy_encodings import decode_legacy
+
+        if encoding is None and (text := decode_legacy(data)) is not None:
+            return text
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{name}, line {line}: bytes that are not text in any one encoding. "
+            "Save the file as UTF-8."
+        ) from None
+
+
+def _has_stray_nuls(head: bytes) -> bool:
+    """UTF-8 with a few NULs, as exports leave. UTF-16 has many, or else is not valid UTF-8."""
+    return head.count(0) * 20 < len(head) and "\ufffd" not in head.decode("utf-8", "replace")[:-1]
+
+
+def read_json(path: Path, limit: int = MAX_FILE_BYTES, max_depth: int = MAX_DEPTH) -> Json:
+    return _parse(read_text(path, limit), path, 0, max_depth)
+
+
+def read_json_lines(path: Path) -> Iterator[tuple[int, Json]]:
+    """Each value of a JSON Lines file with its line number. Blank lines are passed over."""
+    text = read_text(path)
+    for index, line in enumerate(text.split("\n" if "\n" in text else "\r")):
+        if line := line.lstrip("\ufeff").strip():
+            yield index + 1, _parse(line, path, index, MAX_DEPTH)
+
+
+def _parse(text: str, path: Path, lines_before: int, max_depth: int) -> Json:
+    try:
+        return parse_json(text, max_depth)
+    except JsonError as error:
+        raise InputError(
+            f"{path}, line {lines_before + error.line}, column {error.column}: "
+            f"not valid JSON ({error}). Mend the file there."
+        ) from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    import tomli
+
+    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        return tomli.loads(text)
+    except (tomli.TOMLDecodeError, RecursionError) as error:
+        hint = "Mend the file there."
+        if any(mark in text for mark in "“”‘’＝"):
+            hint += " TOML needs straight quotes and a plain = sign, not typographic ones."
+        elif "\xa0" in text or "\u3000" in text:
+            hint += " TOML needs plain spaces, not no-break or full-width ones."
+        elif "\\" in text:
+            hint += " Put a Windows path in 'single quotes'."
+        raise InputError(f"{path}: not valid TOML: {error}. {hint}") from None
+
+
+def ensure_writable(path: Path) -> None:
+    """Fail now, rather than after the work, if this file cannot be written."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritable(path, error.strerror) from None
+    if path.is_dir():
+        raise _unwritable(path, "it is a folder")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise _unwritable(path, "permission denied")
+
+
+def write_atomically(path: Path, content: str | bytes | Iterable[bytes]) -> None:
+    """Readers see the old file or the new one, never a part."""
+    if isinstance(content, str):
+        content = content.encode("utf-8", "replace")
+    chunks = [content] if isinstance(content, bytes) else content
+    ensure_writable(path)
+    # A device or pipe, such as /dev/stdout, must be written to and not replaced.
+    in_place = path.exists() and not path.is_file()
+    target = path if in_place else path.resolve()
+    draft = path if in_place else target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(chunks)
+        if not in_place:
+            draft.replace(target)
+    except OSError as error:
+        raise _unwritable(path, error.strerror) from None
+    finally:
+        if not in_place:
+            with suppress(OSError):
+                draft.unlink(missing_ok=True)
+
+
+def _unwritable(path: Path, why: str | None) -> InputError:
+    return InputError(f"{path}: cannot be written ({why}). Choose another place.")
+
+
+def packaged(folder: str) -> Path:
+    """The `fixtures` or `baselines` that ship with narrbench, in a wheel or in a checkout."""
+    core = Path(__file__).parent.parent
+    installed = core / "data" / folder
+    return installed if installed.is_dir() else core.with_name(folder)

@@ -1,0 +1,1 @@
+"""Finding plugins, fixtures and users' code, and building them from the config."""

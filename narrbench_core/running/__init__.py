@@ -1,0 +1,1 @@
+"""Planning a run's jobs and doing them."""

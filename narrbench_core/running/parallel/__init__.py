@@ -1,0 +1,1 @@
+"""Doing jobs in other processes."""

@@ -1,0 +1,291 @@
+"""Which generator is asked what, and who scores it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from narrbench_core.concurrency.gc_pause import seldom_collecting
+from narrbench_core.config import Gate
+from narrbench_core.errors import InputError, NarrbenchError, PluginError, choices
+from narrbench_core.formats.json_text import fingerprint
+from narrbench_core.loading.fixtures import FixtureRef, Loaded, load_cases
+from narrbench_core.loading.generators import LOCAL
+from narrbench_core.loading.registry import INSTALL_HINT
+from narrbench_core.loading.session import Session
+from narrbench_core.names import canonical
+from narrbench_core.records.results import CaseInfo, Job, Selection
+from narrbench_core.running.run_info import (
+    DEFAULT_TASK,
+    describe_evaluator,
+    describe_generator,
+    optional_text,
+)
+from narrbench_core.scoring.scorecard import Scorecard
+from narrbench_core.scoring.summary import metrics_of
+
+_CONFIGURED_KINDS = ("evaluators", "generators", "judges", "providers", "executors")
+
+
+@frozen
+class Plan:
+    #: The scorecard before any result is in it.
+    blank: Scorecard
+    jobs: tuple[Job, ...]
+
+
+@seldom_collecting()
+def make_plan(session: Session, fixtures: Sequence[FixtureRef] | None = None) -> Plan:
+    """Load and check all that a run needs, so that a mistake costs nothing.
+
+    `fixtures` replaces those in the config, and its paths start in the working folder.
+    """
+    config = session.config
+    check_table_names(session)
+    problems: list[str] = []
+    declared = {name: session.tasks_of(name) for name in generator_names(session)}
+    named = tuple(dict.fromkeys(_evaluator_name(session, n) for n in config.run.evaluators))
+    evaluators = {name: session.plugin("evaluators", name) for name in named}
+    evaluators = evaluators or default_evaluators(session, problems)
+    check_gate(session, config.gate)
+    tasks = {evaluator.task.name for evaluator in evaluators.values()}
+    check_tasks(session, declared, tasks)
+    asked = {
+        name: sorted(tasks & set(own if own is not None else tasks if named else [DEFAULT_TASK]))
+        for name, own in declared.items()
+    }
+    wanted = {task for own in asked.values() for task in own}
+    if not wanted and not problems:
+        raise InputError(_nothing_to_run(evaluators, declared))
+    evaluators = {n: e for n, e in evaluators.items() if named or e.task.name in wanted}
+
+    references, folder = config.run.fixtures, config.folder
+    loaded = load_cases(
+        session,
+        references if fixtures is None else fixtures,
+        (evaluator.task for evaluator in evaluators.values()),
+        _shortest(folder) if fixtures is None else Path(),
+    )
+    cases = _select(loaded, config.run.tags, config.place("run.tags"))
+    jobs = tuple(_jobs(cases, evaluators, asked, config.run.repeat))
+    _let_generators_check(session, jobs, evaluators)
+    used = {job.case.id for job in jobs}
+    _warn_of_lost_gold(session, [item for item, _ in cases if item.own], evaluators, used)
+    busy = {name for job in jobs for name in job.evaluators}
+    for name in named:
+        if name not in busy:
+            task = evaluators[name].task.name
+            why = "no case has gold for it" if task in wanted else f"no generator does {task}"
+            message = f"{name} was named but scored nothing: {why}"
+            # Narrowing a run to some tags or files is expected to leave some evaluators idle.
+            if jobs and (config.run.tags or fixtures is not None or task not in wanted):
+                session.warnings.setdefault(message)
+            else:
+                problems.append(message)
+    for key in () if named or config.run.tags else config.gate.floors:
+        if canonical(key.rpartition(".")[0]) not in busy:
+            session.warnings.setdefault(f"the floor on {key} was not applied: this run lacks it")
+    for name in sorted(asked.keys() - {job.generator for job in jobs}) if jobs else ():
+        problems.append(f"the generator {name} has no case to answer; see its `tasks`")
+    blank = Scorecard(
+        selection=Selection(named, config.run.tags),
+        gate=config.gate,
+        problems=tuple(problems),
+        generators=tuple(
+            describe_generator(session, name, own, declared[name], bool(named))
+            for name, own in asked.items()
+        ),
+        evaluators=tuple(describe_evaluator(session, n) for n in evaluators if n in busy),
+        cases=tuple(info for _, info in cases if info.id in used),
+    )
+    _warn_of_self_judging(session, blank)
+    return Plan(blank, jobs)
+
+
+def generator_names(session: Session) -> list[str]:
+    known = {canonical(name): name for name in session.config.generators}
+    names = [*session.objects.get("generators", ())]
+    names += [known.get(canonical(name), name) for name in session.config.run.generators]
+    return list(dict.fromkeys(names or known.values() or [LOCAL]))
+
+
+def _evaluator_name(session: Session, name: str) -> str:
+    return name if name in session.objects.get("evaluators", ()) else canonical(name)
+
+
+def default_evaluators(session: Session, problems: list[str]) -> dict[str, Any]:
+    """All that are installed or configured. One that fails to load goes into `problems`."""
+    configured = [canonical(name) for name in session.config.evaluators]
+    evaluators = {}
+    for name in dict.fromkeys(session.registry.names("evaluators") + configured):
+        try:
+            if name in configured or not session.needs_options("evaluators", name):
+                evaluators[name] = session.plugin("evaluators", name)
+        except PluginError as error:
+            problems.append(str(error))
+    return evaluators
+
+
+def check_table_names(session: Session) -> None:
+    """A mistyped table or option must not be passed over just because this run does not use it."""
+    for kind in _CONFIGURED_KINDS:
+        for name in getattr(session.config, kind):
+            if kind == "generators":
+                if name in generator_names(session):
+                    session.tasks_of(name)
+            elif kind != "executors" or not session.registry.has(kind, name):
+                session.plugin(kind, name)
+    provider = session.config.judge.provider
+    if provider and not session.registry.has("providers", provider):
+        session.plugin("providers", provider)
+
+
+def check_tasks(session: Session, generators: Iterable[str], known: set[str]) -> None:
+    """A mistyped task would leave its evaluators out of the run, and the gate green."""
+    for name in generators:
+        for task in session.system_settings(name).tasks or ():
+            if canonical(task) not in known:
+                failures: list[str] = []
+                installed = default_evaluators(session, failures).values()
+                known = known | {evaluator.task.name for evaluator in installed}
+                if canonical(task) not in known and not failures:
+                    raise InputError(
+                        f"{session.config.source}: $.generators.{name}.tasks: no evaluator "
+                        f"scores a task {task!r}. {choices(task, known)}"
+                    )
+
+
+def check_gate(session: Session, gate: Gate) -> None:
+    for section in ("floors", "tolerances"):
+        for key in getattr(gate, section):
+            name, _, metric = key.rpartition(".")
+            where = f"{session.config.source}: $.gate.{section}.{key}"
+            if not name:
+                raise InputError(f'{where}: write it as "evaluator.metric", such as "guardian.f1".')
+            try:
+                metrics = metrics_of(session.plugin("evaluators", name))
+            except InputError as error:
+                raise InputError(f"{where}: {error}") from None
+            valid = [m for m in metrics if metrics[m].higher_is_better is not None]
+            if metric not in valid:
+                raise InputError(
+                    f"{where}: {name} cannot gate {metric!r}. {choices(metric, valid)}"
+                )
+
+
+def _nothing_to_run(evaluators: dict[str, Any], declared: dict[str, Any]) -> str:
+    if not evaluators:
+        return f"no evaluators are installed. {INSTALL_HINT}"
+    tasks = ", ".join(sorted({evaluator.task.name for evaluator in evaluators.values()}))
+    does = "; ".join(f"{n} does {', '.join(own or ['none'])}" for n, own in declared.items())
+    return (
+        f"no generator does the evaluators' tasks ({tasks}): {does}. Name another with "
+        "--generator, or install one, such as narrbench-plugin-local-story."
+    )
+
+
+def _shortest(folder: Path) -> Path:
+    return Path() if folder == Path.cwd() else folder
+
+
+def _select(
+    loaded: list[Loaded], tags: tuple[str, ...], where: str
+) -> list[tuple[Loaded, CaseInfo]]:
+    infos = [
+        CaseInfo(c.id, c.fingerprint, c.language, c.tags, c.facets, c.record)
+        for c in (item.case for item in loaded)
+    ]
+    for tag in tags:
+        if not any(info.has_any((tag,)) for info in infos):
+            known = {known for info in infos for known in (*info.tags, info.language)}
+            raise InputError(
+                f"{where}no case of this run has the tag {tag!r}. {choices(tag, known)}"
+            )
+    return [pair for pair in zip(loaded, infos, strict=True) if not tags or pair[1].has_any(tags)]
+
+
+def _jobs(
+    cases: list[tuple[Loaded, CaseInfo]],
+    evaluators: dict[str, Any],
+    asked: dict[str, list[str]],
+    repeats: int,
+) -> Iterator[Job]:
+    by_task: dict[str, list[tuple[str, Any]]] = {}
+    for name, evaluator in evaluators.items():
+        by_task.setdefault(evaluator.task.name, []).append(
+            (name, getattr(evaluator, "takes", None))
+        )
+    for task, scorers in by_task.items():
+        reader = evaluators[scorers[0][0]].task.read_case
+        generators = [name for name, tasks in asked.items() if task in tasks]
+        names = tuple(name for name, _ in scorers)
+        choosy = any(takes for _, takes in scorers)
+        for item, _ in cases:
+            if item.reader != reader:
+                continue
+            try:
+                if choosy:
+                    names = tuple(n for n, takes in scorers if takes is None or takes(item.case))
+            except NarrbenchError as error:
+                raise type(error)(f"{item.place}: {error}") from None
+            for generator in generators if names else ():
+                for repeat in range(repeats):
+                    yield Job(generator, names, item.case, repeat)
+
+
+def _warn_of_lost_gold(
+    session: Session, cases: list[Loaded], evaluators: dict[str, Any], used: set[str]
+) -> None:
+    """Cases and labels that load, but that this run cannot score as their author meant."""
+    tasks = {evaluator.task.read_case: evaluator.task for evaluator in evaluators.values()}
+    faults = [
+        f"{item.place}: {problem.message}"
+        for item in cases
+        if item.case.id in used
+        for problem in tasks[item.reader].problems(item.case)
+        if not problem.warning
+    ]
+    idle = [
+        f"{item.place}: left out, since this run scores none of its gold."
+        for item in cases
+        if item.case.id not in used
+    ]
+    for found in filter(None, (faults, idle)):
+        more = f" There are {len(found)} like it." if len(found) > 1 else ""
+        session.warnings.setdefault(f"{found[0]}{more} See `narrbench validate`.")
+
+
+def _let_generators_check(
+    session: Session, jobs: Sequence[Job], evaluators: dict[str, Any]
+) -> None:
+    asked: dict[tuple[str, str], list[Any]] = {}
+    for job in jobs:
+        if job.repeat == 0:
+            task = evaluators[job.evaluators[0]].task.name
+            asked.setdefault((job.generator, task), []).append(job.case)
+    for (generator, task), cases in asked.items():
+        session.system(generator, task).check_cases(cases)
+
+
+def _warn_of_self_judging(session: Session, blank: Scorecard) -> None:
+    models = {judge.model for info in blank.evaluators for judge in info.judges}
+    for generator in blank.generators:
+        if generator.model and generator.model in models:
+            session.warnings.setdefault(
+                f"the judge {generator.model} is also a contestant ({generator.name}), and models "
+                "favour their own output: choose another under [judge]"
+            )
+
+
+def plan_fingerprint(session: Session, plan: Plan) -> str:
+    """Equal for runs that `--resume` may treat as one. Caps and concurrency may differ."""
+    config, blank = session.config, plan.blank
+    systems = [(g, session.system(g.name, task)) for g in blank.generators for task in g.claims]
+    return fingerprint(
+        [(info, config.table("generators", info.name)) for info, _ in systems],
+        [optional_text(system.generator, "fingerprint", session) for _, system in systems],
+        blank.evaluators,
+        [(case.id, case.fingerprint) for case in blank.cases],
+        config.run.repeat,
+    )

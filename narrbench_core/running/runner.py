@@ -1,0 +1,210 @@
+"""Running a plan with bounded concurrency, and accounting for every job exactly once."""
+
+import asyncio
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from datetime import datetime, timezone
+from functools import partial
+
+from attrs import evolve
+
+from narrbench_core.concurrency.gc_pause import seldom_collecting
+from narrbench_core.errors import CaseError, StopRun
+from narrbench_core.loading.session import Session
+from narrbench_core.names import canonical
+from narrbench_core.protocols import Executor
+from narrbench_core.records.results import Finished, Job, Output, Result, unfinished
+from narrbench_core.running.parallel.pool import Gauge, Pool
+from narrbench_core.running.plan import Plan, plan_fingerprint
+from narrbench_core.running.worker import Worker
+from narrbench_core.scoring.scorecard import Scorecard
+from narrbench_core.scoring.summary import summarise
+from narrbench_core.storage.journal import Journal
+from narrbench_core.storage.output_spool import Shelf
+from narrbench_core.storage.result_file import save_scorecard
+
+#: The `executor` that keeps a run in one process, however large it is.
+IN_PROCESS = "in-process"
+#: Jobs that never wait must still let the loop hear Ctrl-C, and run its other tasks.
+_JOBS_A_TURN = 100
+#: Hears the number of jobs done, and of all jobs.
+Progress = Callable[[int, int], None]
+
+
+class Runner:
+    """With `save`, it keeps a journal and leaves its result in `reports/`, even if cancelled."""
+
+    def __init__(
+        self,
+        session: Session,
+        plan: Plan,
+        save: bool = True,
+        resume: bool = False,
+        progress: Progress | None = None,
+    ) -> None:
+        self._session, self._plan, self._progress = session, plan, progress
+        self._worker = Worker(session)
+        self._jobs = list(plan.jobs)
+        self._finished: list[Finished | None] = [None] * len(plan.jobs)
+        #: Results of a resumed job that need not be paid for again.
+        self._kept: dict[int, tuple[Result, ...]] = {}
+        self._done = 0
+        self._shelf = Shelf()
+        self._gauge: Gauge | None = None
+        #: The size of the pool that the run is about to move to.
+        self._processes = 0
+        self._stop: str | None = None
+        self._journal: Journal | None = None
+        self._reports = session.config.folder / "reports"
+        self._judged = {info.name for info in plan.blank.evaluators if info.judges}
+        #: Set when the run ends, however it ends.
+        self.scorecard = plan.blank
+        if save:
+            self._journal = Journal(
+                self._reports / "journals", plan_fingerprint(session, plan), resume
+            )
+            if self._journal.resumed:
+                self._recall(self._journal)
+            elif resume:
+                session.warnings.setdefault("no unfinished run has this config: began a new one")
+
+    async def run(self) -> Scorecard:
+        started, clock = datetime.now(timezone.utc), time.perf_counter()
+        with seldom_collecting():
+            try:
+                await self._run_jobs()
+            except BaseException:
+                self._stop = self._stop or "interrupted"
+                raise
+            finally:
+                self._finish(started, time.perf_counter() - clock)
+        return self.scorecard
+
+    def _recall(self, journal: Journal) -> None:
+        for index, entry in journal.read().items():
+            job = self._jobs[index]
+            output = next((o for o in entry.outputs if o.error is None), None)
+            kept = tuple(result for result in entry.results if result.outcome != "error")
+            left = tuple(n for n in job.evaluators if all(r.evaluator != n for r in kept))
+            if left:
+                self._jobs[index] = evolve(job, evaluators=left, output=output)
+                self._kept[index] = kept
+            else:
+                self._finished[index] = self._shelved(Finished(output, kept))
+                self._done += 1
+        self._session.warnings.setdefault(
+            f"resumed a run with {self._done} of {len(self._jobs)} answers done"
+        )
+
+    async def _run_jobs(self) -> None:
+        settings = self._session.config.run
+        executor = None
+        if settings.executor is None:
+            self._gauge = Gauge(self._session, self._plan)
+        elif canonical(settings.executor) != IN_PROCESS:
+            executor = self._session.plugin("executors", settings.executor)
+            await executor.start(self._worker)
+        waiting = (index for index, done in enumerate(self._finished) if done is None)
+        lanes: list[asyncio.Future[None]] = []
+
+        def open_lanes(count: int) -> None:
+            wanted = range(min(count, max(1, len(self._jobs))))
+            lanes.extend(asyncio.ensure_future(self._lane(waiting, executor)) for _ in wanted)
+
+        try:
+            open_lanes(settings.concurrency)
+            await asyncio.wait(lanes, return_when=asyncio.FIRST_EXCEPTION)
+            if self._processes and all(lane.done() and not lane.exception() for lane in lanes):
+                self._worker = pool = Pool(self._session, self._plan, self._processes)
+                self._processes, self._gauge = 0, None
+                open_lanes(max(pool.lanes, settings.concurrency))
+                await asyncio.wait(lanes, return_when=asyncio.FIRST_EXCEPTION)
+        finally:
+            self._worker.stopping = True
+            for lane in lanes:
+                lane.cancel()
+            outcomes = await asyncio.gather(*lanes, return_exceptions=True)
+            if isinstance(self._worker, Pool):
+                await self._worker.close()
+        for outcome in outcomes:
+            if isinstance(outcome, Exception):
+                raise outcome
+
+    async def _lane(self, waiting: Iterator[int], executor: Executor | None) -> None:
+        """It ends early when the rest of the run is to go to a pool."""
+        # Judging takes a while, as does a pool's queue, and no answer must be paid for twice.
+        queues = isinstance(self._worker, Pool)
+        while not (self._stop or self._processes) and (index := next(waiting, None)) is not None:
+            job = self._jobs[index]
+            answered = None
+            if self._journal is not None and (queues or self._judged.intersection(job.evaluators)):
+                answered = partial(self._journal.write, index)
+            if executor is not None:
+                finished = await _perform_elsewhere(executor, job, answered)
+            else:
+                finished = await self._worker.perform(job, answered)
+            finished = self._with_kept(index, finished)
+            self._finished[index] = self._shelved(finished)
+            if self._journal is not None:
+                self._journal.write(index, finished.output, finished.results)
+            self._stop = self._stop or finished.stop
+            self._done += 1
+            if self._progress is not None:
+                self._progress(self._done, len(self._jobs))
+            if self._gauge is not None and not self._processes:
+                self._processes = self._gauge.processes(self._done, len(self._jobs))
+            if not self._done % _JOBS_A_TURN:
+                await asyncio.sleep(0)
+
+    def _shelved(self, finished: Finished) -> Finished:
+        output = finished.output and self._shelf.keep(finished.output)
+        same = output is finished.output
+        return finished if same else Finished(output, finished.results, finished.stop)
+
+    def _with_kept(self, index: int, finished: Finished) -> Finished:
+        if not self._kept.get(index):
+            return finished
+        order = self._plan.jobs[index].evaluators
+        results = sorted(
+            self._kept[index] + finished.results, key=lambda r: order.index(r.evaluator)
+        )
+        return evolve(finished, results=tuple(results))
+
+    def _finish(self, started: datetime, seconds: float) -> None:
+        finished = [
+            done or self._with_kept(index, unfinished(self._jobs[index], f"not run: {self._stop}"))
+            for index, done in enumerate(self._finished)
+        ]
+        blank = self._plan.blank
+        card = evolve(
+            blank,
+            started=started.isoformat(timespec="seconds"),
+            seconds=round(seconds, 3),
+            problems=blank.problems + ((f"the run stopped: {self._stop}",) if self._stop else ()),
+            warnings=tuple(sorted(self._session.warnings)),  # Not in the order of a race.
+            results=tuple(result for done in finished for result in done.results),
+            outputs=tuple(done.output for done in finished if done.output is not None),
+        )
+        self.scorecard = card = summarise(card)
+        if self._journal is None:
+            return
+        complete = False
+        try:
+            path = self._reports / f"{started:%Y%m%dT%H%M%SZ}-{uuid.uuid4().hex[:6]}.json"
+            save_scorecard(card.without_text() if self._session.config.run.private else card, path)
+            self.scorecard = evolve(card, path=path)
+            complete = all(result.outcome != "error" for result in card.results)
+        finally:
+            self._journal.close(complete)
+
+
+async def _perform_elsewhere(
+    executor: Executor, job: Job, answered: Callable[[Output], None] | None
+) -> Finished:
+    try:
+        return await executor.perform(job, answered)
+    except CaseError as error:
+        return unfinished(job, str(error))
+    except StopRun as error:
+        return evolve(unfinished(job, str(error)), stop=str(error))

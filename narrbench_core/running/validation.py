@@ -1,0 +1,99 @@
+"""Checking a config and its fixtures without running anything."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from attrs import frozen
+
+from narrbench_core.config import BUILTIN
+from narrbench_core.errors import InputError, NarrbenchError, Skip
+from narrbench_core.loading.fixtures import (
+    FixtureRef,
+    find_records,
+    fixture_files,
+    read_case,
+    unrecognised,
+)
+from narrbench_core.loading.registry import INSTALL_HINT
+from narrbench_core.loading.session import Session
+from narrbench_core.records.task import Problem, Record
+from narrbench_core.running.plan import (
+    check_gate,
+    check_table_names,
+    check_tasks,
+    default_evaluators,
+)
+
+
+@frozen
+class Validation:
+    cases: int
+    problems: tuple[Problem, ...]
+
+    @property
+    def errors(self) -> int:
+        return sum(not problem.warning for problem in self.problems)
+
+
+def validate(session: Session, fixtures: Sequence[FixtureRef] | None = None) -> Validation:
+    """Every problem in the fixtures, not just the first. A fault in the config is raised."""
+    config = session.config
+    check_table_names(session)
+    check_gate(session, config.gate)
+    for name in config.run.evaluators:
+        session.plugin("evaluators", name)
+    for name in (*config.generators, *config.run.generators):
+        session.tasks_of(name)
+    checker = _Checker(session)
+    check_tasks(session, config.generators, set())
+    folder = config.folder if fixtures is None else Path()
+    for reference in _one_file_each(config.run.fixtures if fixtures is None else fixtures, folder):
+        try:
+            for record in find_records(session, reference, folder):
+                checker.check(record, own=reference != BUILTIN)
+        except NarrbenchError as error:
+            checker.problems.append(Problem(str(error)))
+    return Validation(len(checker.places), tuple(dict.fromkeys(checker.problems)))
+
+
+def _one_file_each(references: Sequence[FixtureRef], folder: Path) -> Iterator[FixtureRef]:
+    """So that one broken file does not hide the others in its folder."""
+    for reference in references:
+        path = folder / reference if isinstance(reference, str | Path) else None
+        files = fixture_files(path) if path and path.is_dir() else []
+        yield from files if files else (reference,)
+
+
+class _Checker:
+    def __init__(self, session: Session) -> None:
+        failures: list[str] = []
+        self._session = session
+        self._evaluators = list(default_evaluators(session, failures).values())
+        if not self._evaluators and not failures:
+            raise InputError(f"no evaluators are installed. {INSTALL_HINT}")
+        self.problems = [Problem(failure) for failure in failures]
+        self.places: dict[str, str] = {}
+
+    def check(self, record: Record, own: bool) -> None:
+        try:
+            for reader in dict.fromkeys(e.task.read_case for e in self._evaluators):
+                if (case := read_case(reader, record)) is not None:
+                    break
+            else:
+                if own:
+                    raise unrecognised(record)
+                return
+        except InputError as error:
+            self.problems.append(Problem(str(error)))
+            return
+        readers = [e for e in self._evaluators if e.task.read_case == reader]
+        found = [p for task in dict.fromkeys(e.task for e in readers) for p in task.problems(case)]
+        if (first := self.places.setdefault(case.id, record.place)) != record.place:
+            found.append(Problem(f"the id {case.id!r} is already used in {first}. Change one."))
+        if own and not any(not hasattr(e, "takes") or e.takes(case) for e in readers):
+            found.append(Problem("no installed evaluator has gold here to score.", warning=True))
+        try:
+            self._session.texts.language(case.language)
+        except Skip as skip:
+            found += [Problem(f"{skip}.", warning=True)] * own
+        self.problems += [Problem(f"{record.place}: {p.message}", p.warning) for p in found]

@@ -1,0 +1,257 @@
+"""One job: ask a generator once, and have each evaluator of the task score the answer."""
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from narrbench_core.concurrency.deadline import Deadline
+from narrbench_core.context import NO_USAGE, Context
+from narrbench_core.errors import (
+    CaseError,
+    InputError,
+    InvalidOutput,
+    NarrbenchError,
+    Skip,
+    StopRun,
+    list_faults,
+)
+from narrbench_core.formats.json_text import (
+    MAX_OUTPUT_BYTES,
+    Json,
+    JsonError,
+    dump_json,
+    dump_tightly,
+    parse_json,
+)
+from narrbench_core.loading.session import Session
+from narrbench_core.records.results import Claims, Counts, Finished, Job, Outcome, Output, Result
+from narrbench_core.records.scores import PASS_RATE, Evaluation, Metric, Score
+from narrbench_core.records.task import Case, Task
+from narrbench_core.redaction import MASK, redact, secrets
+from narrbench_core.scoring.summary import checked_counts, is_check, metrics_of, worst_scores
+
+#: Enough of a crash or a stray output to recognise it by.
+_SHOWN = 2000
+#: Distinct sets of figures that are kept for sharing.
+_SHARED = 20_000
+_NO_SLICES: Mapping[str, Counts] = {}
+# A plugin can also raise these two, which are not Exceptions, and spoils only its own case by it.
+_PLUGIN_FAULTS = (Exception, SystemExit, asyncio.CancelledError)
+
+#: The task of some evaluators, and the `prepare` of each that has one.
+_Route = tuple[Task[Any, Any], list[tuple[str, Callable[..., Any]]]]
+
+
+class Worker:
+    """Performs jobs in this process."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        #: Set before its jobs are cancelled, to tell that from a plugin's own CancelledError.
+        self.stopping = False
+        self._secrets = [secret.encode() for secret in secrets()]
+        self._evaluators: dict[str, tuple[Any, dict[str, Metric]]] = {}
+        self._routes: dict[tuple[str, ...], _Route] = {}
+        self._figures: dict[object, tuple[str, Mapping[str, float], Counts]] = {}
+
+    async def perform(self, job: Job, answered: Callable[[Output], None] | None = None) -> Finished:
+        """`answered` hears of the generator's answer before any evaluator sees it."""
+        task, preparing = self._routes.get(job.evaluators) or self._route(job.evaluators)
+        claims = job.claims or self.session.system(job.generator, task.name).claims
+        stops: list[str] = []
+        results: dict[str, Result] = {}
+        for name, prepare in preparing:
+            if result := await self._step(job, name, claims, stops, None, prepare):
+                results[name] = result
+        output = job.output
+        waiting = [n for n in job.evaluators if n not in results] if results else job.evaluators
+        if waiting:
+            if output is None:
+                try:
+                    output, raw = await self.generate(job, task, stops)
+                except Skip as skip:
+                    results |= {name: self._skipped(job, name, skip) for name in waiting}
+                    return Finished(None, tuple(results[name] for name in job.evaluators))
+                if answered is not None:
+                    answered(output)
+            else:
+                raw = output.output
+            results |= await self._evaluate(job, waiting, claims, stops, output, raw)
+        ordered = tuple(map(results.__getitem__, job.evaluators))
+        return Finished(output, ordered, stops[0] if stops else None)
+
+    def _route(self, names: tuple[str, ...]) -> _Route:
+        evaluators = {name: self._evaluator(name)[0] for name in names}
+        preparing = [(n, e.prepare) for n, e in evaluators.items() if getattr(e, "prepare", None)]
+        return self._routes.setdefault(names, (evaluators[names[0]].task, preparing))
+
+    def _evaluator(self, name: str) -> tuple[Any, dict[str, Metric]]:
+        if name not in self._evaluators:
+            evaluator = self.session.plugin("evaluators", name)
+            self._evaluators[name] = evaluator, metrics_of(evaluator)
+        return self._evaluators[name]
+
+    async def generate(
+        self, job: Job, task: Task[Any, Any], stops: list[str]
+    ) -> tuple[Output, Json]:
+        """The generator's answer, as a record and as data. A reason to stop goes in `stops`."""
+        system = self.session.system(job.generator, task.name)
+        deadline = Deadline(system.timeout or self.session.config.run.timeout)
+        context = Context(self.session, task, job.repeat, system.claims, deadline)
+        raw, encoded, error = None, b"null", None
+        faults: Sequence[str] = ()
+        started = time.perf_counter()
+        try:
+            request = task.request(job.case, job.repeat)
+            with deadline:
+                answer = await self.session.threads.call(system.generate, request, context)
+            raw, encoded = self._plain(answer, task, job.case)
+        except InvalidOutput as invalid:
+            faults = [redact(fault) for fault in invalid.faults]
+            raw = None if invalid.raw is None else redact(str(invalid.raw))[:_SHOWN]
+            encoded = dump_json(raw)
+        except Skip:
+            raise
+        except _PLUGIN_FAULTS as fault:
+            error = self._explain(fault, "the generator", stops)
+        seconds = round(time.perf_counter() - started, 4)
+        usage = None if context.usage is NO_USAGE else context.usage
+        key = job.generator, task.name, job.case.id, job.repeat
+        return Output(*key, encoded, seconds, usage, tuple(faults), error), raw
+
+    def _plain(self, answer: Any, task: Task[Any, Any], case: Case[Any]) -> tuple[Json, bytes]:
+        """An answer as data of our own and as bytes, so that a run scores just what it saves."""
+        try:
+            text = answer.encode("utf-8", "replace") if isinstance(answer, str) else answer
+            encoded = text if isinstance(text, bytes) else dump_json(answer)
+            if len(encoded) > MAX_OUTPUT_BYTES:
+                raise CaseError(f"the output is over the limit of {MAX_OUTPUT_BYTES // 2**20} MB")
+            for secret in self._secrets:
+                encoded = encoded.replace(secret, MASK.encode())
+            raw = parse_json(encoded)
+        except (JsonError, TypeError, ValueError, RecursionError) as error:
+            shown = answer if isinstance(answer, str) else None
+            raise InvalidOutput([f"the output is not JSON: {error}"], shown) from None
+        raw = task.restore(raw, case)
+        return raw, dump_tightly(raw)
+
+    async def _evaluate(
+        self,
+        job: Job,
+        names: Sequence[str],
+        claims: Claims,
+        stops: list[str],
+        out: Output,
+        raw: Json,
+    ) -> dict[str, Result]:
+        if out.error is not None:
+            return {name: self._result(job, name, "error", reason=out.error) for name in names}
+        faults, parsed = out.faults, None
+        try:
+            if not faults:
+                parsed = self._evaluator(names[0])[0].task.parse(raw, job.case)
+        except InvalidOutput as invalid:
+            faults = invalid.faults
+        except Exception as fault:
+            reason = self._explain(fault, "the task", stops)
+            return {name: self._result(job, name, "error", reason=reason) for name in names}
+        results = {}
+        for name in names:
+            evaluator, metrics = self._evaluator(name)
+            if not faults:
+                step = self._step(job, name, claims, stops, "scored", evaluator.evaluate, parsed)
+            else:
+                method = getattr(evaluator, "evaluate_invalid", None) or worst_scores(metrics)
+                step = self._step(job, name, claims, stops, "invalid", method, raw, faults)
+            results[name] = await step
+        return results  # type: ignore[return-value]
+
+    async def _step(
+        self,
+        job: Job,
+        name: str,
+        claims: Claims,
+        stops: list[str],
+        outcome: Outcome | None,
+        method: Callable[..., Any],
+        *arguments: Any,
+    ) -> Result | None:
+        """Call one method of an evaluator. With no `outcome`, only its failure is a result."""
+        deadline = Deadline(self.session.config.run.timeout)
+        context = Context(self.session, self._evaluator(name)[0].task, job.repeat, claims, deadline)
+        try:
+            with deadline:
+                found = await self.session.threads.call(method, job.case, *arguments, context)
+            if outcome is None:
+                return None
+            if not isinstance(found, Evaluation):
+                raise CaseError(f"the evaluator returned {type(found).__name__}, not an Evaluation")
+            if outcome == "invalid":
+                reason = found.reason or list_faults(arguments[1])
+                found = Evaluation(found.scores, False, reason, found.notes, found.slices)
+            return self._result(job, name, outcome, found, context)
+        except Skip as skip:
+            return self._skipped(job, name, skip)
+        except _PLUGIN_FAULTS as fault:
+            reason = self._explain(fault, "the evaluator", stops)
+            return self._result(job, name, "error", context=context, reason=reason)
+
+    def _skipped(self, job: Job, name: str, skip: Skip) -> Result:
+        scores = {metric: Score(*pair) for metric, pair in skip.scores.items()}
+        return self._result(job, name, "skipped", Evaluation(scores), None, str(skip), skip.lacking)
+
+    def _result(
+        self,
+        job: Job,
+        name: str,
+        outcome: Outcome,
+        found: Evaluation = Evaluation(),  # noqa: B008 (it is frozen)
+        context: Context | None = None,
+        reason: str = "",
+        lacking: bool = False,
+    ) -> Result:
+        declared = self._evaluator(name)[1]
+        counts = checked_counts(found.scores, declared) if found.scores else {}
+        passed = None if found.passed is None else bool(found.passed)
+        # A measuring evaluator has no pass rate, though an invalid output fails its case.
+        if passed is not None and (outcome == "scored" or is_check(declared)):
+            counts[PASS_RATE] = (int(passed), 1)
+        if outcome == "scored" and passed is None and not any(d for _, d in counts.values()):
+            outcome, reason = "skipped", found.reason or "nothing in this case could be scored"
+        # Most results of a large run repeat another's reason and figures, and so share them.
+        reason = reason or found.reason
+        key = name, reason, *counts.items()
+        if (figures := self._figures.get(key)) is None:
+            metrics = {m: declared[m].value(*pair) for m, pair in counts.items() if pair[1]}
+            figures = reason, metrics, counts
+            if len(self._figures) >= _SHARED:
+                self._figures.clear()
+            self._figures[key] = figures
+        slices = {part: checked_counts(scores, declared) for part, scores in found.slices.items()}
+        return Result(
+            job.generator,
+            name,
+            job.case.id,
+            job.repeat,
+            outcome,
+            passed,
+            *figures,
+            slices or _NO_SLICES,
+            tuple(found.notes),
+            lacking,
+            None if context is None or context.usage is NO_USAGE else context.usage,
+        )
+
+    def _explain(self, fault: BaseException, who: str, stops: list[str]) -> str:
+        if isinstance(fault, asyncio.CancelledError) and self.stopping:
+            raise fault
+        if isinstance(fault, NarrbenchError):
+            reason = redact(str(fault))[:_SHOWN]
+        else:
+            reason = redact(f"{who} crashed: {type(fault).__name__}: {fault}")[:_SHOWN]
+        if isinstance(fault, StopRun):
+            stops.append(reason)
+        elif type(fault) is InputError:
+            raise fault  # A broken word list or template is the user's to mend, for every case.
+        return reason

@@ -1,0 +1,1 @@
+"""From results to figures, comparisons and the gate's decision. Nothing here does I/O."""

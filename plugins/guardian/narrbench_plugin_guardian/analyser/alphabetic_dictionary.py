@@ -1,0 +1,64 @@
+"""The dictionary of a language that is spelt with letters."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+
+from narrbench_plugin_guardian.analyser.disk_cache import Store, look_up, packed
+
+#: The share of running text from which a word is common enough to be offered as a correction.
+COMMON = 1e-6
+#: Several novels' vocabulary, yet bounded in a process that runs for days.
+CACHED_WORDS = 1 << 17
+#: With this many letters as its key, a row of the packed table is quick to search.
+_WIDTH = 3
+_WORD, _NAME, _NEITHER = "w", "n", "-"
+
+
+class Lexicon:
+    """simplemma's words, with wordfreq's shares of running text."""
+
+    def __init__(self, code: str) -> None:
+        store = Store(f"words-{code}", __name__, "simplemma", "wordfreq")
+        #: The share of each common word.
+        self.common: dict[str, float]
+        self.common, self._table = store.get(lambda: _derive(code))
+        self._entry = lru_cache(CACHED_WORDS)(self._read)
+
+    def _read(self, form: str) -> tuple[str, float]:
+        entry = look_up(self._table, form, _WIDTH)
+        return (entry[0], float(entry[1:])) if entry else (_NEITHER, 0.0)
+
+    def share(self, form: str) -> float:
+        return self.common.get(form) or self._entry(form)[1]
+
+    def is_word(self, form: str) -> bool:
+        """Frequency lists hold common misspellings, so the share cannot answer this."""
+        return self._entry(form)[0] != _NEITHER
+
+    def is_name(self, form: str) -> bool:
+        """Whether the dictionary has it with a capital, whatever else it may mean."""
+        return self._entry(form)[0] == _NAME
+
+
+def _derive(code: str) -> tuple[dict[str, float], dict[str, str]]:
+    import wordfreq
+    from simplemma.strategies import DefaultDictionaryFactory
+
+    shares = wordfreq.get_frequency_dict(code, "best")
+    listed = list(DefaultDictionaryFactory().get_dictionary(code))
+    kinds = dict.fromkeys(shares, _NEITHER) | dict.fromkeys(listed, _WORD)
+    kinds |= {word.lower(): _NAME for word in listed if word.istitle()}
+    entries = ((word, f"{kind}{shares.get(word, 0):.3g}") for word, kind in kinds.items())
+    return {w: share for w, share in shares.items() if share >= COMMON}, packed(entries, _WIDTH)
+
+
+lexicon = cache(Lexicon)
+
+
+def deletions(word: str) -> set[str]:
+    return {word[:index] + word[index + 1 :] for index in range(len(word))}
+
+
+def swaps(word: str) -> set[str]:
+    return {word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(len(word) - 1)} - {word}

@@ -1,0 +1,1 @@
+"""What the analysers measure in a text. No evaluator may use it."""
