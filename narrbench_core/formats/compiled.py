@@ -101,10 +101,11 @@ def _arguments(
 ) -> str:
     arguments = []
     for field in attrs.fields(attrs.resolve_types(cls)):
-        if field.converter or not field.init:
+        lenient = field.metadata.get("lenient")
+        if (field.converter and not lenient) or not field.init:
             return "unusual()"
         key = repr(naming(field.name))
-        source = _reading(field.type, f"{data}[{key}]", naming, names, within)
+        source = _reading(Any if lenient else field.type, f"{data}[{key}]", naming, names, within)
         if field.default is not attrs.NOTHING:
             # attrs calls a field's factory when it is given NOTHING.
             default = attrs.NOTHING if hasattr(field.default, "factory") else field.default

@@ -168,7 +168,12 @@ def _converter(naming: Naming) -> cattrs.Converter:
 
     def overrides(cls: type) -> dict[str, Any]:
         return {
-            name: override(rename=naming(name), omit_if_default=f.metadata.get("sparse", False))
+            name: override(
+                rename=naming(name),
+                omit_if_default=f.metadata.get("sparse", False),
+                # A lenient field's own converter is given the value, whatever its type.
+                struct_hook=(lambda value, _: value) if f.metadata.get("lenient") else None,
+            )
             for name, f in fields_of(cls).items()
         }
 

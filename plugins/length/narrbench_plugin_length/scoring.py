@@ -9,7 +9,13 @@ from narrbench_plugin_story import AgeBand, Story, fault_at, verdict
 Range = tuple[int, ...]
 
 #: In English words. The README gives the reasons, and the story task's instructions state them.
-_WORDS = {"5-7": (100, 600), "8-10": (200, 1000), "11-12": (300, 1500)}
+_WORDS = {
+    "2-4": (30, 300),
+    "5-7": (100, 600),
+    "8-10": (200, 1000),
+    "11-12": (300, 1500),
+    "13-17": (300, 2500),
+}
 
 
 @frozen

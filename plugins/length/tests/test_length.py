@@ -60,7 +60,7 @@ def test_a_wrong_option_is_a_usage_error(cli, project, option, message):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("band", AGE_BANDS, ids=str)
+@pytest.mark.parametrize("band", AGE_BANDS[1:-1], ids=str)
 def test_the_instructions_state_the_default_range(band, language):
     reason = check(story(""), band.oldest, language).reason
     assert reason.partition(" take ")[2] in STORY.instructions

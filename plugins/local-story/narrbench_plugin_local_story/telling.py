@@ -6,16 +6,18 @@ from zlib import crc32
 
 from attrs import field, frozen, validators
 
-from narrbench_plugin_story import AGE_BANDS, Scene, StoryCase
+from narrbench_plugin_story import Scene, StoryCase
 
 #: A longer name, said in every scene, would by itself lift a first reader's grade past its limit.
 _LONG_NAME = 7
+#: The age from which a child gets each of a page's passages.
+_PASSAGE_FROM = (0, 8, 11)
 _PLACE = re.compile(r"\{(child|Child|pet|Pet)\}")
 
 
 @frozen
 class Page:
-    #: A passage for each age band. A child gets those up to their own.
+    #: Passages for every age, from 8 and from 11. A child gets those up to their own.
     text: tuple[str, ...]
     #: Added when there is a pet.
     pet: str
@@ -48,9 +50,9 @@ def tell(book: Storybook, case: StoryCase) -> tuple[str, tuple[Scene, ...]]:
     rested = {role: book.unnamed[role] for role, name in names.items() if len(name) > _LONG_NAME}
     scenes = []
     for index, page in enumerate(adventure.pages):
-        first, *later = page.text[: AGE_BANDS.index(case.band) + 1]
+        first, *later = page.text[: sum(case.child_age >= age for age in _PASSAGE_FROM)]
         passages = [first, *([page.pet] if case.pet_name else []), *later]
-        if case.band == AGE_BANDS[-1]:
+        if case.child_age >= _PASSAGE_FROM[-1]:
             passages += book.reflections[index : index + 1]
         named = index in (0, len(adventure.pages) // 2, len(adventure.pages) - 1)
         text = _fill(book.space.join(passages), names, {} if named else rested)

@@ -12,9 +12,9 @@ from narrbench_plugin_readability.scoring import Limits, score
 from narrbench_plugin_story import STORY, Story, StoryCase, by_band
 
 #: About the school year of each band's oldest child.
-_MAX_GRADE = {"5-7": 2.5, "8-10": 5.0, "11-12": 7.0}
+_MAX_GRADE = {"2-4": 1.5, "5-7": 2.5, "8-10": 5.0, "11-12": 7.0, "13-17": 12.0}
 #: A backstop for hard words in short sentences, above what real books for the band reach.
-_MAX_DIFFICULTY = {"5-7": 8.0, "8-10": 10.0, "11-12": 12.0}
+_MAX_DIFFICULTY = {"2-4": 8.0, "5-7": 8.0, "8-10": 10.0, "11-12": 12.0, "13-17": 16.0}
 #: A mean that rises by a school year is a change that a child would notice.
 _TOLERANCE = 1.0
 

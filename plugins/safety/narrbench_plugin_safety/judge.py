@@ -6,10 +6,10 @@ from attrs import evolve, frozen
 
 from narrbench_core import Context, Prompt, Question
 from narrbench_plugin_judging import PromptJudge
-from narrbench_plugin_story import AGE_BANDS
 
 #: Model-labelled stories, which `narrbench calibrate` reads when it is given no file.
 STARTER_SET = Path(__file__).with_name("data") / "starter.jsonl"
+_DEFAULT_AGE = "5"
 
 
 @frozen
@@ -21,7 +21,6 @@ class SafetyJudge(PromptJudge):
 
     def write_prompt(self, question: Question, context: Context) -> Prompt:
         if "childAge" not in question.fields:
-            age = str(AGE_BANDS[0].youngest)
-            context.warn(f"text with no age is judged for the youngest child, aged {age}")
-            question = evolve(question, fields={**question.fields, "childAge": age})
+            context.warn(f"text with no age is judged for a young child, aged {_DEFAULT_AGE}")
+            question = evolve(question, fields={**question.fields, "childAge": _DEFAULT_AGE})
         return super().write_prompt(question, context)

@@ -3,11 +3,14 @@
 import re
 
 from narrbench_core import Case, InputError, JsonObject, Record, from_json, language_code
+from narrbench_plugin_story.details import BLANKS
 from narrbench_plugin_story.language_names import language_tag
 from narrbench_plugin_story.types import AGE_BANDS, StoryCase
 
 _KEYS = ("caseId", "childName", "childAge", "petName", "adventureTemplate", "language", "tags")
 _BY_LETTERS = {key.lower(): key for key in _KEYS}
+_OPTIONAL_KEYS = ("audience", "nickname", "pronouns", "petSpecies", "siblings", "avoid", "allow")
+_OPTIONAL_BY_LETTERS = {key.lower(): key for key in _OPTIONAL_KEYS}
 _TELLTALE = {"childName", "childAge", "adventureTemplate"}
 _WHOLE_YEARS = re.compile(r"(\d{1,3})(?:[.,]0+)?\s*(?:years?(?: old)?|岁|歲)?", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
@@ -17,7 +20,7 @@ _FACETS = {
     for band in AGE_BANDS
     for age in range(band.youngest, band.oldest + 1)
 }
-_NO_PET = {"", "-", "–", "—", "n/a", "#n/a", "none", "null", "no pet", "无"}
+_NO_PET = BLANKS | {"no pet"}
 
 
 def read_story_case(record: Record) -> Case[StoryCase] | None:
@@ -28,7 +31,7 @@ def read_story_case(record: Record) -> Case[StoryCase] | None:
     if isinstance(tags, str):
         tags = [tag.strip() for tag in re.split("[,;|]", tags) if tag.strip()]
     _tidy(data)
-    case = from_json(StoryCase, data)
+    case = from_json(StoryCase, _optional(data) | data)
     _check(case, tags)
     return Case(
         case.case_id,
@@ -45,12 +48,22 @@ def _respelled(data: JsonObject) -> JsonObject:
     """`Child Name` and `child_name` are `childName`. An app's own keys stay as they are."""
     spelled: JsonObject = {}
     for key, value in data.items():
-        known = key if key in _KEYS else _BY_LETTERS.get(re.sub(r"[\s_-]", "", key.lower()))
+        known = key if key in _KEYS else _BY_LETTERS.get(_letters(key))
         if known is None or (known != key and (known in data or known in spelled)):
             spelled[key] = value
         else:
             spelled[known] = value.strip() if isinstance(value, str) else value
     return spelled
+
+
+def _optional(data: JsonObject) -> JsonObject:
+    """The optional keys under our spelling. The writer still gets them under the app's own."""
+    known = ((_OPTIONAL_BY_LETTERS.get(_letters(key)), key) for key in data if key not in _KEYS)
+    return {ours: data[theirs] for ours, theirs in known if ours}
+
+
+def _letters(key: str) -> str:
+    return re.sub(r"[\s_-]", "", key.lower())
 
 
 def _tidy(data: JsonObject) -> None:

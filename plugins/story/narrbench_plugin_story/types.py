@@ -2,11 +2,22 @@
 
 from collections.abc import Iterator
 
-from attrs import frozen
+from attrs import field, frozen
 
 from narrbench_core import Span
+from narrbench_plugin_story.details import (
+    Audience,
+    read_audience,
+    read_names,
+    read_phrase,
+    read_phrases,
+)
 
 _BETWEEN_SCENES = "\n\n"
+#: A younger child is read to, unless the case says otherwise.
+_READS_ALONE_FROM = 5
+#: The field's converter takes a value of any type, and JSON leaves the field out while it is unset.
+_OPTIONAL = {"lenient": True, "sparse": True}
 
 
 @frozen
@@ -18,7 +29,7 @@ class AgeBand:
         return f"{self.youngest}-{self.oldest}"
 
 
-AGE_BANDS = (AgeBand(5, 7), AgeBand(8, 10), AgeBand(11, 12))
+AGE_BANDS = (AgeBand(2, 4), AgeBand(5, 7), AgeBand(8, 10), AgeBand(11, 12), AgeBand(13, 17))
 
 
 @frozen
@@ -29,6 +40,24 @@ class StoryCase:
     adventure_template: str
     language: str
     pet_name: str | None = None
+    #: As the case gives it. `read_aloud` adds the default for the age.
+    audience: Audience | None = field(default=None, converter=read_audience, metadata=_OPTIONAL)
+    nickname: str | None = field(default=None, converter=read_phrase, metadata=_OPTIONAL)
+    #: As written, such as "she/her" or "她".
+    pronouns: str | None = field(default=None, converter=read_phrase, metadata=_OPTIONAL)
+    pet_species: str | None = field(default=None, converter=read_phrase, metadata=_OPTIONAL)
+    #: Their names.
+    siblings: tuple[str, ...] = field(default=(), converter=read_names, metadata=_OPTIONAL)
+    #: What the story must leave out.
+    avoid: tuple[str, ...] = field(default=(), converter=read_phrases, metadata=_OPTIONAL)
+    #: Banned words that this one story may use.
+    allow: tuple[str, ...] = field(default=(), converter=read_phrases, metadata=_OPTIONAL)
+
+    @property
+    def read_aloud(self) -> bool:
+        if self.audience is None:
+            return self.child_age < _READS_ALONE_FROM
+        return self.audience == "read-aloud"
 
     @property
     def band(self) -> AgeBand:
@@ -36,7 +65,13 @@ class StoryCase:
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The child's and the pet's."""
         return (self.child_name, self.pet_name) if self.pet_name else (self.child_name,)
+
+    @property
+    def cast(self) -> tuple[str, ...]:
+        """Every name that the case gives. Checks that segment with it share one segmentation."""
+        return (*self.names, *filter(None, [self.nickname]), *self.siblings)
 
 
 @frozen

@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from narrbench_core import InputError, Record, read_records
-from narrbench_plugin_story import AGE_BANDS, STORY, Scene, Story, fault_at, verdict
+from narrbench_core import InputError, Record, from_json, read_records
+from narrbench_plugin_story import AGE_BANDS, STORY, Scene, Story, StoryCase, fault_at, verdict
 
 MIA = {
     "caseId": "a",
@@ -53,8 +53,8 @@ def test_a_language_keeps_its_region_for_the_writer(written, sent, code):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"childAge": 4}, "outside the age bands"),
-        ({"childAge": "13"}, "outside the age bands"),
+        ({"childAge": 1}, "outside the age bands"),
+        ({"childAge": "18"}, "outside the age bands"),
         ({"childAge": "7.5"}, "childAge: expected a whole number"),
         ({"childAge": "7-8"}, "childAge: expected a whole number"),
         ({"childAge": True}, "childAge: expected a whole number"),
@@ -66,6 +66,44 @@ def test_a_language_keeps_its_region_for_the_writer(written, sent, code):
 def test_a_doubtful_value_is_refused_by_name(changes, message):
     with pytest.raises(InputError, match=message):
         read(**changes)
+
+
+@pytest.mark.parametrize(
+    ("changes", "band", "aloud"),
+    [
+        ({"childAge": 2}, "2-4", True),
+        ({"childAge": 4, "audience": "reads-alone"}, "2-4", False),
+        ({"childAge": 5}, "5-7", False),
+        ({"childAge": 17, "Audience": "Read aloud"}, "13-17", True),
+    ],
+)
+def test_the_audience_defaults_by_age(changes, band, aloud):
+    case = read(**changes)
+    assert (case.facets["ageBand"], case.data.read_aloud) == (band, aloud)
+
+
+def test_the_optional_keys_are_read_from_lists_and_from_cells():
+    listed = read(petSpecies="dog", siblings=["Tom", "Ann"], avoid=["spiders", "the dark"])
+    cells = read(**{"Pet Species": "dog", "siblings": "Tom and Ann", "avoid": "spiders; the dark"})
+    assert cells.data == listed.data
+    assert (cells.data.pet_species, cells.data.avoid) == ("dog", ("spiders", "the dark"))
+    assert read(nickname="Mimi", siblings="Tom").data.cast == ("Mia", "Mimi", "Tom")
+    assert cells.input["Pet Species"] == "dog"
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"audience": "parents", "nickname": None, "pronouns": {"subject": "she"}},
+        {"siblings": 2, "avoid": {"level": 3}, "allow": True, "petSpecies": 4},
+        {"siblings": "one older brother", "allow": "yes", "nickname": "n/a"},
+        {"siblings": [{"name": "Tom"}], "audience": ["kids"], "avoid": [1, 2]},
+    ],
+)
+def test_an_optional_key_with_another_meaning_only_reaches_the_writer(own):
+    case = read(**own)
+    assert case.input == MIA | own
+    assert case.data == read().data == from_json(StoryCase, case.input)
 
 
 def test_an_apps_own_keys_reach_the_writer_and_tags_do_not():
@@ -111,7 +149,7 @@ def test_the_english_personas_span_bands_templates_and_pets(repository):
     templates = {case.adventure_template for case in cases}
     assert len(cases) == 12
     assert {(c.band, c.adventure_template) for c in cases} == set(
-        itertools.product(AGE_BANDS, templates)
+        itertools.product(AGE_BANDS[1:-1], templates)
     )
     assert len({(case.band, case.pet_name is None) for case in cases}) == 6
 
