@@ -2,7 +2,7 @@
 
 from narrbench_plugin_book.cases import read_book_case
 from narrbench_plugin_book.evaluator import FindingsEvaluator
-from narrbench_plugin_book.findings import Finding, Findings
+from narrbench_plugin_book.findings import Against, Finding, Findings
 from narrbench_plugin_book.findings_task import FindingsTask
 from narrbench_plugin_book.gold import (
     ExpectedArc,
@@ -32,6 +32,7 @@ __all__ = [
     "EMPTY",
     "SENTENCES_SHUFFLED",
     "WORDS_SHUFFLED",
+    "Against",
     "Book",
     "Chapter",
     "Constraint",

@@ -8,6 +8,15 @@ from narrbench_core import SPARSE
 
 
 @frozen
+class Against:
+    """The other half of a contradiction: the passage that a finding's quote cannot agree with."""
+
+    chapter_id: str
+    #: Copied from that chapter.
+    quote: str
+
+
+@frozen
 class Finding:
     chapter_id: str
     detector_id: str
@@ -18,6 +27,7 @@ class Finding:
     start: int | None = field(default=None, metadata=SPARSE)
     end: int | None = field(default=None, metadata=SPARSE)
     message: str | None = field(default=None, metadata=SPARSE)
+    against: Against | None = field(default=None, metadata=SPARSE)
 
 
 @frozen

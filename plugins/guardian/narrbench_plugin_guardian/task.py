@@ -5,28 +5,29 @@ from narrbench_plugin_book import FindingsTask
 #: Each detector id, with what it reports and what it must not.
 DETECTORS = {
     "l1.dead-character": (
-        "A character whom the bible marks as dead (`status` is dead or deceased, or after the "
-        "death in the chapter that `diesIn` names) acts or speaks in the present scene. Not a "
-        "memory, flashback, dream, ghost, letter, portrait, corpse or namesake, nor anything "
-        "before the death."
+        "A character who has died in the story, or whom the bible marks as dead (`status` is dead "
+        "or deceased, or after the death in the chapter that `diesIn` names), acts or speaks in "
+        "the present scene. Not a memory, flashback, dream, ghost, letter, portrait, corpse or "
+        "namesake, nor anything before the death."
     ),
     "l1.name-typo": (
         "A name is misspelt, or has a wrong or swapped character. Not a nickname or alias, "
         "another person with a similar name, or an ordinary word."
     ),
     "l1.entity-contradiction": (
-        "The narration contradicts a fact in the bible about a person, place or thing, such as "
-        "eyes, hair, age, handedness, kinship or position. A fact in `metadata.changes` holds "
-        "from its `chapterId` on. Not a trick of the light, a change that the story shows, "
-        "hearsay, an alias or a metaphor."
+        "The narration contradicts what the bible or an earlier passage says of a person, place "
+        "or thing, such as eyes, hair, age, handedness, kinship or position. A fact in "
+        "`metadata.changes` holds from its `chapterId` on. Not a trick of the light, a change "
+        "that the story shows, hearsay, an alias or a metaphor."
     ),
     "l1.timeline-violation": (
-        "The narration puts events in an order that the bible's events rule out. Not a "
-        "flashback, foreshadowing, or a character who misremembers."
+        "The narration gives events an order, a date or a length that the bible or an earlier "
+        "passage rules out. Not a flashback, foreshadowing, or a character who misremembers."
     ),
     "l1.constraint-violation": (
-        "An event breaks a rule or prohibition in `worldConstraints`. Not a dream, a spoken "
-        "intention, a metaphor, or an exception that the rule itself allows."
+        "An event breaks a rule or prohibition in `worldConstraints`, or one that the story has "
+        "laid down. Not a dream, a spoken intention, a metaphor, or an exception that the rule "
+        "itself allows."
     ),
     "l2.proofread": (
         "A misspelling, a wrong character, a doubled word, a confused homophone or particle, a "
@@ -52,14 +53,17 @@ GUARDIAN = FindingsTask(
     version="1",
     instructions=f"""\
 Check this manuscript for errors. `chapters` holds the text, `knowledgeBase` is the author's story \
-bible, and `worldConstraints` are the rules of the story's world.
+bible, and `worldConstraints` are the rules of the story's world. Either may be empty. The text \
+must also agree with itself, both in what it states and in what follows from that.
 
 Report each error once, under one of these detector ids:
 {_LISTED}
 
 For each finding give its `chapterId`, its `detectorId`, a `quote` copied exactly from that \
 chapter (the few words that are wrong, and never more than three sentences) and a `message` that \
-says what is wrong and why. A literary device is not an error, and flagging one counts against \
+says what is wrong and why. Where two passages contradict each other, quote the later one, and \
+give the `chapterId` and a `quote` of the earlier one in `against`. \
+A literary device is not an error, and flagging one counts against \
 you. Matters of style and taste are not part of this task. If nothing is wrong, return no findings.\
 """,
     detectors=(*DETECTORS, "l1.*", "l3.*"),
