@@ -35,6 +35,7 @@ class RunSettings:
     evaluators: tuple[str, ...] = ()
     #: Default: every table under [generators], or else `local`.
     generators: tuple[str, ...] = ()
+    #: Default: the built-in ones, and those in the project's `fixtures/<evaluator>/` folders.
     fixtures: tuple[str, ...] = (BUILTIN,)
     tags: tuple[str, ...] = ()
     repeat: int = field(default=1, validator=within(1, 10_000))
@@ -123,6 +124,8 @@ class Config(Settings):
     source: str = _NO_FILE
     #: The keys, as "section.key", that a flag or an argument has replaced.
     overridden: tuple[str, ...] = field(default=(), eq=False)
+    #: Whether the file sets `run.fixtures`, even if only to "builtin".
+    names_fixtures: bool = field(default=False, eq=False)
 
     @property
     def is_file(self) -> bool:
@@ -185,7 +188,8 @@ def _build(data: Mapping[str, Any], folder: Path, source: str) -> Config:
                 )
     if settings.run.data is not None and not settings.run.data.is_dir():
         raise InputError(f"{source}: $.run.data: {settings.run.data} is not a folder.")
-    return Config(**sections, folder=folder, source=source)
+    names_fixtures = "run.fixtures" in (key.lower() for key, _ in flatten(data))
+    return Config(**sections, folder=folder, source=source, names_fixtures=names_fixtures)
 
 
 def _with_flat_metrics(data: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -53,6 +53,8 @@ class Evaluator(Protocol):
 
     Optional members:
     - `takes(case) -> bool`: whether the case has gold for it. Without it, every case of its task.
+    - `takes_long`: true if it scores the built-in fixtures that are tagged `long`. A run has them
+      only if it names such an evaluator, or one of their tags.
     - `prepare(case, context)`: raises Skip, before the generator is called and paid for.
     - `evaluate_invalid(case, raw, faults, context) -> Evaluation`: the scores of an output that
       broke the task's types. Without it, each rate gets its worst value over 1.

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from narrbench_core.config import BUILTIN
 from narrbench_core.errors import InputError, PluginError
@@ -13,6 +13,7 @@ from narrbench_core.formats.csv_tables import read_table
 from narrbench_core.formats.files import packaged, read_json, read_json_lines
 from narrbench_core.formats.json_text import Json
 from narrbench_core.loading.session import Session
+from narrbench_core.names import canonical
 from narrbench_core.records.task import Case, Record, Task
 
 #: A path, "builtin", a fixture plugin's "NAME" or "NAME:PATH", or one case as data.
@@ -23,6 +24,8 @@ _LINES, _TABLES = (".jsonl", ".ndjson"), (".csv", ".tsv")
 _SUFFIXES = (".json", *_LINES, *_TABLES)
 #: narrbench's own output, which lies beside the cases when a whole project is named.
 _OUTPUT_FOLDERS = ("reports", "baselines")
+#: The tag of built-in fixtures that would make the default run slow or dear.
+_LONG = "long"
 
 
 @frozen
@@ -32,6 +35,10 @@ class Loaded:
     reader: Reader
     #: The user's, and not a built-in one.
     own: bool = True
+
+    @property
+    def is_long(self) -> bool:
+        return not self.own and _LONG in self.case.tags
 
 
 def read_records(path: Path) -> Iterator[Record]:
@@ -97,6 +104,22 @@ def _is_fixture(file: Path, root: Path) -> bool:
     return file.suffix.lower() in _SUFFIXES and not aside and not file.is_dir()
 
 
+def project_folders(session: Session, folder: Path) -> list[Path]:
+    """The project's `fixtures/<evaluator>/` folders, unless the config names its fixtures.
+
+    They are relative to `folder`, which is the project's.
+    """
+    config, root = session.config, folder / "fixtures"
+    if config.names_fixtures or config.run.fixtures != (BUILTIN,) or not root.is_dir():
+        return []
+    if root.resolve() == packaged("fixtures").resolve():
+        return []
+    names = (*session.registry.names("evaluators"), *config.evaluators)
+    known = set(map(canonical, (*names, *session.objects.get("evaluators", ()))))
+    found = (path for path in sorted(root.iterdir()) if canonical(path.name) in known)
+    return [path.relative_to(folder) for path in found if fixture_files(path)]
+
+
 def find_records(session: Session, reference: FixtureRef, folder: Path) -> Iterable[Record]:
     """The records that one reference stands for. Relative paths start in `folder`."""
     if isinstance(reference, Record):
@@ -135,16 +158,23 @@ def load_cases(
     references: Sequence[FixtureRef],
     tasks: Iterable[Task[Any, Any]],
     folder: Path,
+    long_tags: Sequence[str] | None = None,
 ) -> list[Loaded]:
-    """The cases of these tasks. A user's record that no installed task can read is an error."""
+    """The cases of these tasks. A user's record that no installed task can read is an error.
+
+    Given `long_tags`, a long built-in fixture is left out unless it has one of them.
+    """
     readers = list(dict.fromkeys(task.read_case for task in tasks))
     others: list[Reader] | None = None
     loaded: dict[str, Loaded] = {}
     for reference in references:
         for record in find_records(session, reference, folder):
+            if reference == BUILTIN and long_tags is not None and _unwanted(record, long_tags):
+                continue
             for reader in readers:
                 if (case := read_case(reader, record)) is not None:
-                    _add(loaded, Loaded(case, record.place, reader, reference != BUILTIN))
+                    for each in with_siblings(case):
+                        _add(loaded, Loaded(each, record.place, reader, reference != BUILTIN))
                     break
             else:
                 if reference != BUILTIN:
@@ -152,6 +182,15 @@ def load_cases(
                     if all(read_case(reader, record) is None for reader in others):
                         raise unrecognised(record)
     return list(loaded.values())
+
+
+def with_siblings(case: Case[Any]) -> Sequence[Case[Any]]:
+    return (evolve(case, siblings=()), *case.siblings) if case.siblings else (case,)
+
+
+def _unwanted(record: Record, wanted: Sequence[str]) -> bool:
+    tags = record.data.get("tags")
+    return isinstance(tags, list) and _LONG in tags and not any(t.lower() in tags for t in wanted)
 
 
 def _add(loaded: dict[str, Loaded], new: Loaded) -> None:

@@ -91,7 +91,7 @@ class Output:
 
 @frozen
 class SummaryRow:
-    """A pooled figure with its 95% interval. `n` counts cases, not repeats."""
+    """A pooled figure with its 95% interval. `n` counts cases or their units, not repeats."""
 
     generator: str
     evaluator: str
@@ -114,6 +114,8 @@ class CaseInfo:
     facets: Mapping[str, str] = field(factory=dict, metadata=SPARSE)
     #: The fixture itself. A private result has none.
     record: Any = field(default=None, metadata=SPARSE)
+    #: Cases with the same unit count as one in intervals and tests.
+    unit: str = field(default="", metadata=SPARSE)
 
     def has_any(self, tags: tuple[str, ...]) -> bool:
         """Whether `--tags` selects it. A language code counts as a tag."""

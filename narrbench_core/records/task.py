@@ -28,6 +28,15 @@ class Record:
 
 
 @frozen
+class Problem:
+    """Something that `validate` reports about a fixture that loads."""
+
+    message: str
+    #: A warning leaves the exit code at 0.
+    warning: bool = False
+
+
+@frozen
 class Case(Generic[D]):
     """One thing to ask a system, with what is needed to score its answer."""
 
@@ -44,6 +53,12 @@ class Case(Generic[D]):
     tags: tuple[str, ...] = ()
     #: Further ways to slice results, such as {"ageBand": "5-7"}.
     facets: Mapping[str, str] = field(factory=dict)
+    #: Cases with the same unit are not independent, so intervals and tests count them as one.
+    unit: str = ""
+    #: Further cases that the same record stands for. Each has a `record` of its own.
+    siblings: "tuple[Case[D], ...]" = ()
+    #: What is doubtful in the record that it was read from, if `record` no longer shows it.
+    problems: tuple[Problem, ...] = ()
 
     @property
     def fingerprint(self) -> str:
@@ -87,15 +102,6 @@ class Request:
 def request_key(task: str, case_id: str, repeat: int = 0) -> str:
     """The opaque key of a request. It is stable, so that saved outputs can be found by it."""
     return fingerprint(task, case_id, repeat)
-
-
-@frozen
-class Problem:
-    """Something that `validate` reports about a fixture that loads."""
-
-    message: str
-    #: A warning leaves the exit code at 0.
-    warning: bool = False
 
 
 @frozen(slots=False, eq=False)

@@ -10,7 +10,7 @@ from narrbench_core.concurrency.gc_pause import seldom_collecting
 from narrbench_core.config import Gate
 from narrbench_core.errors import InputError, NarrbenchError, PluginError, choices
 from narrbench_core.formats.json_text import fingerprint
-from narrbench_core.loading.fixtures import FixtureRef, Loaded, load_cases
+from narrbench_core.loading.fixtures import FixtureRef, Loaded, load_cases, project_folders
 from narrbench_core.loading.generators import LOCAL
 from narrbench_core.loading.registry import INSTALL_HINT
 from narrbench_core.loading.session import Session
@@ -60,13 +60,7 @@ def make_plan(session: Session, fixtures: Sequence[FixtureRef] | None = None) ->
         raise InputError(_nothing_to_run(evaluators, declared))
     evaluators = {n: e for n, e in evaluators.items() if named or e.task.name in wanted}
 
-    references, folder = config.run.fixtures, config.folder
-    loaded = load_cases(
-        session,
-        references if fixtures is None else fixtures,
-        (evaluator.task for evaluator in evaluators.values()),
-        _shortest(folder) if fixtures is None else Path(),
-    )
+    loaded = _load(session, fixtures, evaluators, bool(named))
     cases = _select(loaded, config.run.tags, config.place("run.tags"))
     jobs = tuple(_jobs(cases, evaluators, asked, config.run.repeat))
     _let_generators_check(session, jobs, evaluators)
@@ -101,6 +95,31 @@ def make_plan(session: Session, fixtures: Sequence[FixtureRef] | None = None) ->
     )
     _warn_of_self_judging(session, blank)
     return Plan(blank, jobs)
+
+
+def _load(
+    session: Session, fixtures: Sequence[FixtureRef] | None, evaluators: dict[str, Any], named: bool
+) -> list[Loaded]:
+    config, tasks = session.config, [evaluator.task for evaluator in evaluators.values()]
+    long_tags = None if named and any(map(_takes_long, evaluators.values())) else config.run.tags
+    if fixtures is not None:
+        return load_cases(session, fixtures, tasks, Path(), long_tags)
+    folder = _shortest(config.folder)
+    loaded = load_cases(session, config.run.fixtures, tasks, folder, long_tags)
+    folders = project_folders(session, folder)
+    if not (own := load_cases(session, folders, tasks, folder)):
+        return loaded
+    ids = {item.case.id for item in own}
+    kept = [item for item in loaded if item.case.id not in ids]
+    line = f"added the project's own fixtures in {', '.join(f.as_posix() for f in folders)}"
+    if replaced := len(loaded) - len(kept):
+        line += f", in place of the built-in ones with the same ids ({replaced})"
+    session.warnings.setdefault(f"{line}. Set `fixtures` under [run] to choose for yourself.")
+    return kept + own
+
+
+def _takes_long(evaluator: Any) -> bool:
+    return bool(getattr(evaluator, "takes_long", False))
 
 
 def generator_names(session: Session) -> list[str]:
@@ -193,7 +212,7 @@ def _select(
     loaded: list[Loaded], tags: tuple[str, ...], where: str
 ) -> list[tuple[Loaded, CaseInfo]]:
     infos = [
-        CaseInfo(c.id, c.fingerprint, c.language, c.tags, c.facets, c.record)
+        CaseInfo(c.id, c.fingerprint, c.language, c.tags, c.facets, c.record, c.unit)
         for c in (item.case for item in loaded)
     ]
     for tag in tags:
@@ -229,9 +248,10 @@ def _jobs(
                     names = tuple(n for n, takes in scorers if takes is None or takes(item.case))
             except NarrbenchError as error:
                 raise type(error)(f"{item.place}: {error}") from None
-            for generator in generators if names else ():
+            fit = tuple(n for n in names if _takes_long(evaluators[n])) if item.is_long else names
+            for generator in generators if fit else ():
                 for repeat in range(repeats):
-                    yield Job(generator, names, item.case, repeat)
+                    yield Job(generator, fit, item.case, repeat)
 
 
 def _warn_of_lost_gold(

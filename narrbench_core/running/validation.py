@@ -11,8 +11,10 @@ from narrbench_core.loading.fixtures import (
     FixtureRef,
     find_records,
     fixture_files,
+    project_folders,
     read_case,
     unrecognised,
+    with_siblings,
 )
 from narrbench_core.loading.registry import INSTALL_HINT
 from narrbench_core.loading.session import Session
@@ -47,13 +49,12 @@ def validate(session: Session, fixtures: Sequence[FixtureRef] | None = None) -> 
     checker = _Checker(session)
     check_tasks(session, config.generators, set())
     folder = config.folder if fixtures is None else Path()
-    for reference in _one_file_each(config.run.fixtures if fixtures is None else fixtures, folder):
-        try:
-            for record in find_records(session, reference, folder):
-                checker.check(record, own=reference != BUILTIN)
-        except NarrbenchError as error:
-            checker.problems.append(Problem(str(error)))
-    return Validation(len(checker.places), tuple(dict.fromkeys(checker.problems)))
+    checker.check_all(config.run.fixtures if fixtures is None else fixtures, folder)
+    ids = set(checker.places)
+    if fixtures is None:
+        checker.places.clear()  # A project's own fixture replaces the built-in one with its id.
+        checker.check_all(project_folders(session, folder), folder)
+    return Validation(len(ids | set(checker.places)), tuple(dict.fromkeys(checker.problems)))
 
 
 def _one_file_each(references: Sequence[FixtureRef], folder: Path) -> Iterator[FixtureRef]:
@@ -74,6 +75,14 @@ class _Checker:
         self.problems = [Problem(failure) for failure in failures]
         self.places: dict[str, str] = {}
 
+    def check_all(self, references: Sequence[FixtureRef], folder: Path) -> None:
+        for reference in _one_file_each(references, folder):
+            try:
+                for record in find_records(self._session, reference, folder):
+                    self.check(record, own=reference != BUILTIN)
+            except NarrbenchError as error:
+                self.problems.append(Problem(str(error)))
+
     def check(self, record: Record, own: bool) -> None:
         try:
             for reader in dict.fromkeys(e.task.read_case for e in self._evaluators):
@@ -87,9 +96,11 @@ class _Checker:
             self.problems.append(Problem(str(error)))
             return
         readers = [e for e in self._evaluators if e.task.read_case == reader]
-        found = [p for task in dict.fromkeys(e.task for e in readers) for p in task.problems(case)]
-        if (first := self.places.setdefault(case.id, record.place)) != record.place:
-            found.append(Problem(f"the id {case.id!r} is already used in {first}. Change one."))
+        tasks, found = dict.fromkeys(e.task for e in readers), list(case.problems)
+        for each in with_siblings(case):
+            found += [problem for task in tasks for problem in task.problems(each)]
+            if (first := self.places.setdefault(each.id, record.place)) != record.place:
+                found.append(Problem(f"the id {each.id!r} is already used in {first}. Change one."))
         if own and not any(not hasattr(e, "takes") or e.takes(case) for e in readers):
             found.append(Problem("no installed evaluator has gold here to score.", warning=True))
         try:

@@ -12,7 +12,7 @@ from narrbench_core.records.scores import COVERAGE, Metric
 from narrbench_core.scoring.intervals import Difference, Pair, difference
 from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
 from narrbench_core.scoring.significance import Evidence, evidence_of_drop, threshold
-from narrbench_core.scoring.summary import group, over_repeats
+from narrbench_core.scoring.summary import group, over_repeats, together
 
 #: A headline that loses more points than this is never passed for want of significance.
 _COLLAPSE = 50
@@ -20,6 +20,8 @@ _COLLAPSE = 50
 _EPSILON = 1e-9
 
 Status = Literal["regression", "improvement", "same"]
+#: The cases that are sampled as one, each with its repeats before and after.
+_Unit = list[tuple[list[Result], list[Result]]]
 
 
 @frozen
@@ -138,7 +140,8 @@ def compare(before: Scorecard, after: Scorecard, gate: Gate) -> Comparison:
             problems += [_lost(evaluator, why, ids) for why, ids in lost.items()]
             if info is None:
                 continue
-            metrics += _metric_changes(name, info, [(old[c], new[c]) for c in shared], gate)
+            units = [[(old[c], new[c]) for c in unit] for unit in usable.by_unit(shared)]
+            metrics += _metric_changes(name, info, units, gate)
             for case in shared:
                 was = old_verdicts.get((old_name, evaluator, case), True)
                 now = new_verdicts.get((name, evaluator, case), True)
@@ -179,8 +182,10 @@ def _answered(repeats: list[Result]) -> bool:
     return any(result.answered for result in repeats)
 
 
-def _counts(repeats: list[Result]) -> Counts:
-    return over_repeats([result.counts for result in repeats])
+def _counts(unit: _Unit) -> tuple[Counts, Counts]:
+    before = [over_repeats([result.counts for result in old]) for old, _ in unit]
+    after = [over_repeats([result.counts for result in new]) for _, new in unit]
+    return together(before), together(after)
 
 
 class _Cases:
@@ -192,6 +197,13 @@ class _Cases:
             for case in before.cases
             if case.id in self._new or case.has_any(tags)
         }
+        self._units = {case.id: case.unit for case in after.cases if case.unit}
+
+    def by_unit(self, ids: Sequence[str]) -> list[list[str]]:
+        joint: dict[str, list[str]] = {}
+        for case in (case for case in ids if case in self._units):
+            joint.setdefault(self._units[case], []).append(case)
+        return [[case] for case in ids if case not in self._units] + list(joint.values())
 
     def pair(
         self,
@@ -231,12 +243,12 @@ def _lost(evaluator: str, why: str, ids: list[str]) -> str:
 
 
 def _metric_changes(
-    generator: str, info: EvaluatorInfo, cases: list[tuple[list[Result], list[Result]]], gate: Gate
+    generator: str, info: EvaluatorInfo, units: list[_Unit], gate: Gate
 ) -> Iterator[MetricChange]:
-    counts = even = [(_counts(old), _counts(new)) for old, new in cases]
-    if gate.significant and any(len(old) != len(new) for old, new in cases):
+    counts = even = [_counts(unit) for unit in units]
+    if gate.significant and any(len(old) != len(new) for unit in units for old, new in unit):
         # The test swaps a case's two sides, which is fair only with as many repeats on each.
-        even = [(_counts(old[: len(new)]), _counts(new[: len(old)])) for old, new in cases]
+        even = [_counts([(old[: len(new)], new[: len(old)]) for old, new in u]) for u in units]
     for metric in info.metrics:
         found = difference(metric, *_sides(counts, metric.name))
         if found is None:

@@ -33,23 +33,34 @@ def over_repeats(repeats: Sequence[Counts]) -> Counts:
     repeats = [counts for counts in repeats if counts]
     if len(repeats) == 1:
         return repeats[0]
-    mean: dict[str, Pair] = {}
-    for counts in repeats:
+    total = together(repeats)
+    return {name: (y / len(repeats), d / len(repeats)) for name, (y, d) in total.items()}
+
+
+def together(cases: Sequence[Counts]) -> Counts:
+    """The counts of the cases of one unit, added up."""
+    if len(cases) == 1:
+        return cases[0]
+    total: dict[str, Pair] = {}
+    for counts in cases:
         for name, (numerator, denominator) in counts.items():
-            old = mean.get(name, (0, 0))
-            mean[name] = old[0] + numerator, old[1] + denominator
-    return {name: (y / len(repeats), d / len(repeats)) for name, (y, d) in mean.items()}
+            old = total.get(name, (0, 0))
+            total[name] = old[0] + numerator, old[1] + denominator
+    return total
 
 
 def summarise(scorecard: Scorecard) -> Scorecard:
     """The scorecard with its summary computed from its results. Overall rows come first."""
     cases = {case.id: _slices_of(case) for case in scorecard.cases}
+    units = {case.id: case.unit for case in scorecard.cases if case.unit}
     grouped = group(scorecard.results)
     rows = [
         row
         for generator in scorecard.generators
         for info in scorecard.evaluators
-        for row in _rows(generator.name, info, grouped.get((generator.name, info.name), {}), cases)
+        for row in _rows(
+            generator.name, info, grouped.get((generator.name, info.name), {}), cases, units
+        )
     ]
     return evolve(scorecard, summary=tuple(sorted(rows, key=lambda row: row.slice is not None)))
 
@@ -65,9 +76,11 @@ def _rows(
     info: EvaluatorInfo,
     results: Mapping[str, list[Result]],
     cases: Mapping[str, frozenset[str]],
+    units: Mapping[str, str],
 ) -> Iterator[SummaryRow]:
     # Cases that share all their slices are added up once, and not once for each slice.
     cells: dict[frozenset[str], list[Counts]] = defaultdict(list)
+    joint: dict[tuple[str, str], list[Counts]] = defaultdict(list)
     for case_id, repeats in results.items():
         if len(repeats) == 1:
             counts, parts = repeats[0].counts, repeats[0].slices
@@ -75,9 +88,15 @@ def _rows(
             counts = over_repeats([result.counts for result in repeats])
             names = {part for result in repeats for part in result.slices}
             parts = {n: over_repeats([r.slices.get(n, {}) for r in repeats]) for n in names}
+        if case_id in units:
+            for part, own in {**dict.fromkeys(cases[case_id], counts), **parts}.items():
+                joint[units[case_id], part].append(own)
+            continue
         cells[cases[case_id]].append(counts)
         for part in parts:
             cells[frozenset([part])].append(parts[part])
+    for (_, part), members in joint.items():
+        cells[frozenset([part])].append(together(members))
     slices: dict[tuple[str, int], list[Sums]] = defaultdict(list)
     for cell, members in cells.items():
         for index, name in enumerate(metric.name for metric in info.metrics):
