@@ -65,7 +65,7 @@ def diff_scorecards(
     """What changed between two runs, by the later run's `[gate]` unless another is given."""
     notes: list[str] = []
     if stale := stale_evaluators(before, after):
-        before, notes = run_to_end(rescore(before, stale, load_config(config)))
+        before, notes = run_to_end(rescore(before, after, stale, load_config(config)))
     return evolve(compare(before, after, gate or after.gate), notes=tuple(notes))
 
 

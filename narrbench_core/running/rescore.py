@@ -1,11 +1,18 @@
-"""Scoring a baseline's saved outputs again, when only an evaluator has changed."""
+"""Scoring a baseline's saved outputs again, when an evaluator or the gold has changed."""
 
 from attrs import evolve
 
 from narrbench_core.config import Config, plugin_target
 from narrbench_core.errors import NarrbenchError
 from narrbench_core.loading.session import Session
-from narrbench_core.records.results import ALL_CLAIMED, EvaluatorInfo, Job, Result
+from narrbench_core.records.results import (
+    ALL_CLAIMED,
+    CaseInfo,
+    EvaluatorInfo,
+    Job,
+    Output,
+    Result,
+)
 from narrbench_core.records.task import Record
 from narrbench_core.running.run_info import describe_evaluator
 from narrbench_core.running.worker import Worker
@@ -13,40 +20,78 @@ from narrbench_core.scoring.compare import obstacle, scored_differently
 from narrbench_core.scoring.scorecard import Scorecard
 from narrbench_core.scoring.summary import summarise
 
+#: Enough ids to show a reviewer whose gold was edited.
+_SHOWN = 5
+
 
 def stale_evaluators(before: Scorecard, after: Scorecard) -> list[EvaluatorInfo]:
-    """The run's evaluators that would score the baseline's outputs differently."""
-    old = {info.name: info for info in before.evaluators}
+    """The run's evaluators that might score the baseline's outputs differently."""
+    old, edited = {info.name: info for info in before.evaluators}, _edited(before, after)
+    affected = {result.evaluator for result in before.results if result.case_id in edited}
     return [
         info
         for info in after.evaluators
         if info.name in old
-        and scored_differently(old[info.name], info)
+        and (info.name in affected or scored_differently(old[info.name], info))
         and obstacle(old[info.name], info) is None
     ]
 
 
+def _edited(before: Scorecard, after: Scorecard) -> dict[str, CaseInfo]:
+    """The later run's copy of each fixture that differs between the two."""
+    old = {case.id: case.fingerprint for case in before.cases}
+    return {
+        case.id: case
+        for case in after.cases
+        if case.record is not None and old.get(case.id, case.fingerprint) != case.fingerprint
+    }
+
+
 async def rescore(
-    before: Scorecard, stale: list[EvaluatorInfo], config: Config
+    before: Scorecard, after: Scorecard, stale: list[EvaluatorInfo], config: Config
 ) -> tuple[Scorecard, list[str]]:
     """The baseline as these evaluators see it, as far as that can be had, and a note on each."""
-    notes = []
+    old_infos = {info.name: info for info in before.evaluators}
+    edited, notes = _edited(before, after), []
+    new_gold: set[str] = set()
+    old_gold: set[str] = set()
     for info in stale:
+        changed = scored_differently(old_infos[info.name], info)
         try:
-            results = await _results(before, info, config)
+            results, relabelled = await _results(before, info, changed, edited, config)
         except NarrbenchError as error:
-            notes.append(f"{info.name} changed, and the baseline cannot be scored again: {error}")
+            what = info.name if changed else f"a fixture of {info.name}"
+            notes.append(f"{what} changed, and the baseline cannot be scored again: {error}")
+            old_gold |= {r.case_id for r in before.results if r.evaluator == info.name}
             continue
         before = evolve(
             before,
             evaluators=tuple(info if old.name == info.name else old for old in before.evaluators),
             results=(*(r for r in before.results if r.evaluator != info.name), *results),
         )
-        notes.append(f"{info.name} changed, so the baseline's saved outputs were scored again")
+        new_gold |= relabelled
+        if changed:
+            notes.append(f"{info.name} changed, so the baseline's saved outputs were scored again")
+    # A case that any evaluator could not score again keeps its old fingerprint, and is not paired.
+    if ids := sorted(new_gold - old_gold):
+        cases = tuple(edited[case.id] if case.id in ids else case for case in before.cases)
+        before = evolve(before, cases=cases)
+        more = f" and {len(ids) - _SHOWN} more" if len(ids) > _SHOWN else ""
+        notes.append(
+            f"the gold of {', '.join(ids[:_SHOWN])}{more} changed, so the baseline's saved "
+            "outputs were scored again on the new gold"
+        )
     return summarise(before), notes
 
 
-async def _results(before: Scorecard, info: EvaluatorInfo, config: Config) -> list[Result]:
+async def _results(
+    before: Scorecard,
+    info: EvaluatorInfo,
+    changed: bool,
+    edited: dict[str, CaseInfo],
+    config: Config,
+) -> tuple[list[Result], set[str]]:
+    """The evaluator's results, and the ids of the edited cases that ask what they asked before."""
     if before.private:
         raise NarrbenchError("it was saved without its outputs")
     if info.judges and not config.run.llm:
@@ -65,15 +110,22 @@ async def _results(before: Scorecard, info: EvaluatorInfo, config: Config) -> li
         outputs = {
             (o.generator, o.case_id, o.repeat): o for o in before.outputs if o.task == info.task
         }
-        worker, results = Worker(session), []
+        worker, results, relabelled = Worker(session), [], set()
         for old in (result for result in before.results if result.evaluator == info.name):
             output = outputs.get((old.generator, old.case_id, old.repeat))
             case = task.read_case(Record(records[old.case_id] or {}))
-            if output is None and not old.answered:
+            if case is None or (output is None and old.answered):
+                raise NarrbenchError(f"it has no output or fixture for {old.case_id}")
+            new = old.case_id in edited and task.read_case(Record(edited[old.case_id].record))
+            if new and (new.language, new.input) == (case.language, case.input):
+                case = new
+                relabelled.add(old.case_id)
+            elif not changed:
                 results.append(old)
                 continue
-            if output is None or case is None:
-                raise NarrbenchError(f"it has no output or fixture for {old.case_id}")
-            job = Job(old.generator, (info.name,), case, old.repeat, output, claims[old.generator])
-            results += (await worker.perform(job)).results
-        return results
+            # A case that was skipped has no output, but its gold still counts towards coverage.
+            given = output or Output(old.generator, info.task, case.id, old.repeat, error="none")
+            job = Job(old.generator, (info.name,), case, old.repeat, given, claims[old.generator])
+            (result,) = (await worker.perform(job)).results
+            results.append(result if output or result.outcome == "skipped" else old)
+        return results, relabelled
