@@ -42,6 +42,7 @@ from .calls.retries import unless_stalled as unless_stalled, with_retries as wit
 from .config import within as within
 from .context import BoundProvider as BoundProvider, Context as Context
 from .errors import (
+    AnswerPending as AnswerPending,
     CaseError as CaseError,
     InvalidOutput as InvalidOutput,
     PromptTooLong as PromptTooLong,

@@ -17,6 +17,9 @@ class NarrbenchError(Exception):
     """A fault whose message is fit to show, with no traceback."""
 
     exit_code = EXIT_NO_ANSWER
+    #: The input and output tokens that a failed call to a provider was billed for. None means
+    #: unknown: the caps then count the most that the call could have taken.
+    billed: tuple[int, int] | None = (0, 0)
 
 
 class InputError(NarrbenchError):
@@ -47,6 +50,12 @@ class Unreachable(TransientError):
 
 class PromptTooLong(CaseError):
     """The prompt does not fit the model's context."""
+
+
+class AnswerPending(CaseError):
+    """The prompt is handed over, and a later run will find its answer. This one exits 3."""
+
+    billed = None
 
 
 class StopRun(NarrbenchError):

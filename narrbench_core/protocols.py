@@ -97,8 +97,11 @@ class Judge(Protocol):
 class Provider(Protocol):
     """Sends one prompt to one LLM service (`narrbench.providers`).
 
-    The harness adds the cache, retries, rate limit and caps. Optional member: `connect()`, called
-    once before the first call that the cache cannot answer, to load an SDK and find its key.
+    The harness adds the cache, retries, rate limit and caps. Optional members:
+    - `connect()`: called once before the first call that the cache cannot answer, to load an SDK
+      and find its key.
+    - `has_key` and `has_address`, together: whether its key is set, and whether it is pointed at a
+      server other than the official one. They choose the provider when the user names none.
     """
 
     @property
@@ -112,7 +115,11 @@ class Provider(Protocol):
         """None when it is unknown."""
 
     def complete(self, prompt: Prompt) -> Eventually[Completion]:
-        """Try once. Raise TransientError, PromptTooLong, CaseError or StopRun on failure."""
+        """Try once. Raise TransientError, PromptTooLong, CaseError or StopRun on failure.
+
+        Set the error's `billed` if the try cost something. Raise AnswerPending if the answer will
+        come in a later run.
+        """
 
 
 class LanguageModule(Protocol):

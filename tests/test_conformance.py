@@ -99,7 +99,7 @@ def test_our_language_packs_conform(code):
     check_language(code, TEXTS[code], names=NAMES.get(code, ()))
 
 
-@pytest.mark.parametrize("name", ours("providers"))
+@pytest.mark.parametrize("name", [name for name in ours("providers") if name != "batch"])
 def test_our_providers_conform(name, server):
     cut_off = {"openai": "length", "anthropic": "max_tokens"}[name]
 

@@ -12,7 +12,7 @@ from attrs import evolve
 from narrbench_core.calls.budget import Admission, Budget
 from narrbench_core.calls.cache import Cache, Replies, cache_key
 from narrbench_core.calls.retries import patiently, unless_stalled, with_retries
-from narrbench_core.errors import InputError, StopRun
+from narrbench_core.errors import AnswerPending, InputError, NarrbenchError, StopRun
 from narrbench_core.records.llm import (
     Completion,
     Price,
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 Accept = Callable[[Completion], bool]
 _FROM_CACHE = Usage(cached=1)
+_PENDING = Usage(pending=1)
 
 
 class Calls:
@@ -92,6 +93,8 @@ class Calls:
         most = one_call(prompt_tokens(prompt), prompt.max_tokens, price)
         ticket = await patiently(self.admission.admit(most), context)
         taken, stop = Usage(), None
+        if context.repeat:
+            prompt = evolve(prompt, repeat=context.repeat)
         try:
             call = self._session.threads.call(provider.complete, prompt)
             reply: Completion = await unless_stalled(call, context)
@@ -101,9 +104,18 @@ class Calls:
                 context.warn(f"{name} reports no token counts, so tokens and cost are estimates")
                 taken = one_call(most.input_tokens, tokens_in(reply.text), price)
             context.usage += taken
+            if reply.warning:
+                context.warn(reply.warning)
             return evolve(reply, text=redact(reply.text, self._secrets))
-        except StopRun as error:
-            stop = redact(str(error))
+        except NarrbenchError as error:
+            stop = redact(str(error)) if isinstance(error, StopRun) else None
+            if error.billed is None:
+                taken = most
+            elif any(error.billed):
+                taken = one_call(*error.billed, price)
+                context.usage += taken
+            if isinstance(error, AnswerPending):
+                context.usage += _PENDING
             raise
         finally:
             await self.admission.settle(ticket, taken, stop)

@@ -64,7 +64,9 @@ async def unless_stalled(call: Awaitable[T], context: Context) -> T:
         if not deadline.expired:
             raise
     option = "`call_timeout` under [limits]" if configured else "--timeout"
-    raise TransientError(f"timed out after {seconds:g} s; raise {option} to wait longer")
+    stalled = TransientError(f"timed out after {seconds:g} s; raise {option} to wait longer")
+    stalled.billed = None
+    raise stalled
 
 
 async def patiently(wait: Awaitable[T], context: Context) -> T:

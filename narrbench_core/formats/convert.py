@@ -150,6 +150,10 @@ def _number(value: Any, kind: Any) -> float:
 def _literal(value: Any, kind: Any) -> Any:
     if any(value == option and type(value) is type(option) for option in get_args(kind)):
         return value
+    if isinstance(value, str):  # Structured output does not hold a model to an enum's letter case.
+        alike = [o for o in get_args(kind) if isinstance(o, str) and o.lower() == value.lower()]
+        if len(alike) == 1:
+            return alike[0]
     raise _wrong(value, kind)
 
 

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -220,11 +221,34 @@ class Session:
 
     def choose_model(self, provider: str | None, model: str | None) -> tuple[str, str]:
         usual = self.environment.get("BENCH_PROVIDER") or DEFAULT_PROVIDER
+        if not (provider or self.environment.get("BENCH_PROVIDER")):
+            named = model or self.environment.get("BENCH_MODEL")
+            other = self.default_provider != usual
+            if other and not (named and self.plugin("providers", usual).price(named)):
+                usual = self.default_provider
         provider = canonical(provider or usual)
         default = self.plugin("providers", provider).default_model
         if provider == canonical(usual):
             model = model or self.environment.get("BENCH_MODEL")
         return provider, model or default
+
+    @cached_property
+    def default_provider(self) -> str:
+        """The usual one, unless it has no key and no options, and just one other has its key."""
+        names = self.registry.names("providers")
+        if self.config.table("providers", DEFAULT_PROVIDER) or DEFAULT_PROVIDER not in names:
+            return DEFAULT_PROVIDER
+        usual = self.plugin("providers", DEFAULT_PROVIDER)
+        if getattr(usual, "has_key", True):
+            return DEFAULT_PROVIDER
+        ready = []
+        for name in names:
+            with suppress(NarrbenchError):  # One that nobody asked for may be broken.
+                other = self.plugin("providers", name)
+                # Text that was meant for the user's own server must not go to a public one.
+                if getattr(other, "has_key", False) and other.has_address >= usual.has_address:
+                    ready.append(name)
+        return ready[0] if len(ready) == 1 else DEFAULT_PROVIDER
 
 
 def open_session(

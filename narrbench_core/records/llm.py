@@ -1,14 +1,20 @@
 """What passes between judges, generators and providers."""
 
+import math
 from collections.abc import Mapping
 from typing import Literal
 
 from attrs import field, frozen, validators
 
+from narrbench_core.formats.convert import SPARSE
 from narrbench_core.formats.json_text import JsonObject, dump_json
 
-#: English takes about four bytes a token and Chinese about three, so this errs on the high side.
-_BYTES_PER_TOKEN = 3
+#: Both err on the high side. The least thrifty tokenizers take a token for about 2.7 characters
+#: of English, and 1.4 tokens for a Chinese character, which is three bytes.
+_ASCII_PER_TOKEN = 2.5
+_OTHER_BYTES_PER_TOKEN = 2
+#: What a chat template adds around the messages.
+_TEMPLATE_TOKENS = 32
 
 
 @frozen
@@ -24,6 +30,8 @@ class Prompt:
     temperature: float | None = None
     #: Tells apart calls that are meant to be sampled afresh, such as a judge's votes.
     variant: int = 0
+    #: Which of a run's repeats is asking. The harness sets it.
+    repeat: int = 0
 
 
 @frozen
@@ -32,7 +40,10 @@ class Completion:
     #: Only "stop" is an answer.
     finish: Literal["stop", "length", "refusal"] = "stop"
     input_tokens: int = 0
+    #: With any thinking that was billed.
     output_tokens: int = 0
+    #: Something about the service that the user should mend, though the reply is usable.
+    warning: str = field(default="", metadata=SPARSE)
 
 
 @frozen
@@ -44,11 +55,17 @@ class Price:
     #: A call whose prompt has more tokens than this costs `long_factor` times as much.
     long_after: int | None = None
     long_factor: float = field(default=1, validator=validators.ge(0))
+    #: The factor for the output of such a call, if it differs.
+    long_output_factor: float | None = field(
+        default=None, validator=validators.optional(validators.ge(0))
+    )
 
     def cost(self, input_tokens: int, output_tokens: int) -> float:
-        long = self.long_after is not None and input_tokens > self.long_after
-        dollars = (input_tokens * self.input + output_tokens * self.output) / 1e6
-        return dollars * self.long_factor if long else dollars
+        read, written = input_tokens * self.input, output_tokens * self.output
+        if self.long_after is not None and input_tokens > self.long_after:
+            read *= self.long_factor
+            written *= self.long_output_factor or self.long_factor
+        return (read + written) / 1e6
 
 
 @frozen
@@ -61,6 +78,8 @@ class Usage:
     output_tokens: int = 0
     #: US dollars. None when a price is unknown.
     cost: float | None = 0.0
+    #: Prompts whose answers will come later, as from a batch.
+    pending: int = field(default=0, metadata=SPARSE)
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
@@ -69,6 +88,7 @@ class Usage:
             self.input_tokens + other.input_tokens,
             self.output_tokens + other.output_tokens,
             None if self.cost is None or other.cost is None else self.cost + other.cost,
+            self.pending + other.pending,
         )
 
 
@@ -93,12 +113,14 @@ class Verdict:
 
 
 def tokens_in(text: str) -> int:
-    return -(-len(text.encode("utf-8", "replace")) // _BYTES_PER_TOKEN)
+    plain = len(text.encode("ascii", "ignore"))
+    other = len(text.encode("utf-8", "replace")) - plain
+    return math.ceil(plain / _ASCII_PER_TOKEN + other / _OTHER_BYTES_PER_TOKEN)
 
 
 def prompt_tokens(prompt: Prompt) -> int:
     schema = dump_json(prompt.schema).decode() if prompt.schema else ""
-    return tokens_in(prompt.system + prompt.user + schema)
+    return tokens_in(prompt.system + prompt.user + schema) + _TEMPLATE_TOKENS
 
 
 def one_call(input_tokens: int, output_tokens: int, price: Price | None) -> Usage:

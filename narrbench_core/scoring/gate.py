@@ -24,9 +24,13 @@ class Decision:
     #: Why there is no full answer.
     problems: tuple[str, ...]
     comparison: Comparison | None = None
+    #: Some prompts have yet to be answered, so even a failure is not final.
+    waiting: bool = False
 
     @property
     def exit_code(self) -> int:
+        if self.waiting:
+            return EXIT_NO_ANSWER
         if self.failures or self.shortfalls or (self.comparison and self.comparison.regressions):
             return EXIT_FAILED
         return EXIT_NO_ANSWER if self.problems else EXIT_OK
@@ -66,7 +70,10 @@ def decide(scorecard: Scorecard, comparison: Comparison | None = None) -> Decisi
     problems = unanswered(scorecard) + [message for scored, message in floors if not scored]
     problems += comparison.problems if comparison else ()
     shortfalls = tuple(message for scored, message in floors if scored)
-    return Decision(tuple(failures), tuple(accepted), shortfalls, tuple(problems), comparison)
+    waiting = bool(scorecard.usage().pending)
+    return Decision(
+        tuple(failures), tuple(accepted), shortfalls, tuple(problems), comparison, waiting
+    )
 
 
 def unanswered(scorecard: Scorecard) -> list[str]:

@@ -38,4 +38,5 @@ def format_usage(usage: Usage) -> str:
     return (
         f"{usage.calls} LLM calls, {usage.cached} cached answers, "
         f"{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out, cost {cost}"
+        + (f"; {usage.pending} waiting for an answer" if usage.pending else "")
     )

@@ -20,7 +20,7 @@ from attrs import evolve, field, frozen
 from narrbench_core.config import Config, flatten, plugin_target
 from narrbench_core.errors import NarrbenchError, StopRun, list_faults
 from narrbench_core.loading.registry import Registry
-from narrbench_core.loading.session import Session
+from narrbench_core.loading.session import DEFAULT_PROVIDER, Session
 from narrbench_core.names import __version__, canonical
 
 _WORKING_KINDS = ("evaluators", "generators", "judges", "providers", "languages")
@@ -55,6 +55,8 @@ class Blueprint:
     files: Mapping[str, str] = field(factory=dict)
     #: The same for the project's imported modules, of which a job may need only some.
     modules: Mapping[str, str] = field(factory=dict)
+    #: The coordinator's, since a worker may have other keys.
+    default_provider: str = DEFAULT_PROVIDER
 
     def moved_to(self, folder: Path) -> "Blueprint":
         """For a machine that keeps the project in another folder."""
@@ -75,6 +77,7 @@ def describe_session(session: Session, same_machine: bool = False) -> Blueprint:
         used,
         _versions(session.registry),
         dict(_endpoints(session)),
+        default_provider=session.default_provider,
     )
     if same_machine:
         return blueprint
@@ -117,6 +120,7 @@ class _Replica(Session):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint.config, blueprint.objects)
         self.environment = blueprint.environment
+        self.default_provider = blueprint.default_provider
         self._blueprint = blueprint
         self._versions = _versions(self.registry)
 

@@ -59,13 +59,15 @@ class AnthropicProvider(SdkProvider):
         return {"type": "json_schema", "schema": self.sdk.transform_schema(schema)}
 
     def read(self, body: Json, prompt: Prompt) -> Completion:
-        usage = body.get("usage")
         return Completion(
             "".join(block["text"] for block in body["content"] if block["type"] == "text"),
             _FINISHES.get(body.get("stop_reason"), "refusal"),
-            token_count(usage, *_INPUT_COUNTS),
-            token_count(usage, "output_tokens"),
+            *self.tokens(body),
         )
+
+    def tokens(self, body: Json) -> tuple[int, int]:
+        usage = body.get("usage")
+        return token_count(usage, *_INPUT_COUNTS), token_count(usage, "output_tokens")
 
     async def _stream(self, request: JsonObject) -> str:
         async with self.client.messages.stream(**request) as stream:

@@ -95,6 +95,8 @@ class Calibration:
 
     @property
     def exit_code(self) -> int:
+        if self.usage.pending:
+            return EXIT_NO_ANSWER
         return EXIT_FAILED if self.shortfalls else EXIT_NO_ANSWER if self.errors else EXIT_OK
 
     @property

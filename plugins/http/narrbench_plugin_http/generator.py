@@ -22,7 +22,13 @@ from narrbench_core import (
     with_retries,
     within,
 )
-from narrbench_plugin_service import CONNECT_TIMEOUT, Faults, check_url, header_value
+from narrbench_plugin_service import (
+    CONNECT_TIMEOUT,
+    NO_PROXY_FOR_LOOPBACK,
+    Faults,
+    check_url,
+    header_value,
+)
 
 if TYPE_CHECKING:
     import httpx2
@@ -101,5 +107,6 @@ class HttpGenerator:
             headers=headers,
             follow_redirects=False,  # A redirect would carry the headers to another address.
             timeout=httpx2.Timeout(None, connect=CONNECT_TIMEOUT),
+            mounts=NO_PROXY_FOR_LOOPBACK,
             limits=httpx2.Limits(max_connections=None),
         )

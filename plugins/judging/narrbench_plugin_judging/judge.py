@@ -8,6 +8,7 @@ from typing import ClassVar
 from attrs import evolve, field, frozen
 
 from narrbench_core import (
+    AnswerPending,
     CaseError,
     Completion,
     Context,
@@ -76,11 +77,14 @@ class PromptJudge:
         return Prompt(model, system, user, REPLY_SCHEMA, settings.max_tokens, settings.temperature)
 
     async def judge(self, question: Question, context: Context) -> Verdict:
-        prompt, votes = self.write_prompt(question, context), []
+        prompt, votes, pending = self.write_prompt(question, context), [], None
         for number in range(context.config.judge.votes):
             context.keep_alive()
-            votes.append(await _vote(evolve(prompt, variant=number), question, context))
-        return majority(votes)
+            try:
+                votes.append(await _vote(evolve(prompt, variant=number), question, context))
+            except AnswerPending as error:
+                pending = Verdict(None, str(error))  # The other votes join the same batch.
+        return pending or majority(votes)
 
     def prompt_path(self, language: str, context: Context) -> Path:
         return self.prompt_file or _find(self.package, language, self.prompt, context)
@@ -106,6 +110,8 @@ async def _vote(prompt: Prompt, question: Question, context: Context) -> Verdict
     provider = context.provider(context.config.judge.provider, prompt.model)
     try:
         return read_reply(await provider.complete(prompt, usable), question)
+    except AnswerPending:
+        raise
     except PromptTooLong as error:
         size = f"{len(question.text):,} characters"
         raise PromptTooLong(f"the text ({size}) does not fit the judge: {error}") from None

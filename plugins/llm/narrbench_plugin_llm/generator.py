@@ -8,6 +8,7 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from narrbench_core import (
+    AnswerPending,
     BoundProvider,
     Case,
     Context,
@@ -80,11 +81,15 @@ class LlmGenerator:
     async def generate(self, request: Request, context: Context) -> Json:
         windows = self._first_windows(request, context)
         while True:
-            outputs = []
+            outputs, pending = [], None
             try:
                 for input in windows or [request.input]:
                     prompt = self._write(request, input, context)
-                    reply = await self._llm(context).complete(prompt, has_output)
+                    try:
+                        reply = await self._llm(context).complete(prompt, has_output)
+                    except AnswerPending as error:
+                        pending = error  # The other windows join the same batch.
+                        continue
                     outputs.append(read_output(reply, self.max_tokens))
             except PromptTooLong as error:
                 half = _size(input) // 2
@@ -92,6 +97,8 @@ class LlmGenerator:
                 if not windows or max(map(_size, windows)) >= _size(input):
                     raise _too_long(request, str(error)) from None
                 continue
+            if pending:
+                raise pending
             if windows and context.task is not None:
                 return context.task.merge(request.input, windows, outputs)
             return outputs[0]

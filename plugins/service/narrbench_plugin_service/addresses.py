@@ -26,4 +26,5 @@ def public_url(url: str) -> str:
 
 def url_secrets(url: str) -> list[str]:
     parts = urlsplit(url)
-    return [unquote(parts.password or ""), *(value for _, value in parse_qsl(parts.query))]
+    values = (value for name, value in parse_qsl(parts.query) if name != "api-version")
+    return [unquote(parts.password or ""), *values]

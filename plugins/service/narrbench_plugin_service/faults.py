@@ -29,13 +29,20 @@ CONNECT_TIMEOUT = 15.0
 
 _SPENT = re.compile(
     r"insufficient_quota|billing_hard_limit|billing_error|credit balance is too low"
-    r"|reached your specified .{0,20}usage limits",
+    r"|reached your .{0,30}usage limits|spend_limit_reached|arrearage|free ?tier ?only",
     re.IGNORECASE,
 )
-#: The wordings of OpenAI, Anthropic, llama.cpp and vLLM.
+#: Alibaba's limit on tokens a minute has the code that OpenAI gives a spent quota.
+_THROTTLED = re.compile(r"(?<!free )allocated quota exceeded|#token-limit", re.IGNORECASE)
+#: Gemini's words for a wrong key, which come with a 400.
+_WRONG_KEY = re.compile(r"api[ _]key[ _](?:not valid|invalid|expired)|pass a valid api key", re.I)
+#: OpenRouter refuses one flagged input with a 403.
+_FLAGGED = re.compile(r"moderation|was flagged|guardrail", re.IGNORECASE)
+#: The wordings of OpenAI, Anthropic, llama.cpp, vLLM, Qwen and Gemini.
 _TOO_LONG = re.compile(
     r"context[ _](?:length|size|window|limit)|(?:prompt|input) is too long|string_above_max_length"
-    r"|maximum model length|request too large",
+    r"|maximum model length|request too large|range of input length"
+    r"|input token count.{0,20}exceeds",
     re.IGNORECASE,
 )
 _RETRIED = {408, 409, 425, 429}
@@ -61,14 +68,15 @@ class Faults:
 
     def of_status(self, status: int, headers: Mapping[str, str], body: str) -> NarrbenchError:
         answered = f"{self.url} answered {status}"
-        if status == 401:
+        if status == 401 or (status == 400 and _WRONG_KEY.search(body)):
             # The server's words are left out: they often quote a part of the key.
             return StopRun(f"{answered}: the key is missing or wrong. {self.key_advice}")
         said = f"{answered}: {self.quote(body)}".rstrip(":. ")
-        if status == 402 or (status < 500 and _SPENT.search(body)):
+        if status == 402 or (status < 500 and _SPENT.search(body) and not _THROTTLED.search(body)):
             return StopRun(f"{said}. The quota is spent: add credit, then go on with --resume")
         if status == 403:
-            return StopRun(f"{said}. {self.key_advice}")
+            flagged = _FLAGGED.search(body)
+            return CaseError(said) if flagged else StopRun(f"{said}. {self.key_advice}")
         if status in (404, 405):
             return StopRun(f"{said}. {self.missing_advice}")
         if 300 <= status < 400:
@@ -87,12 +95,17 @@ class Faults:
         why = self.quote(str(cause)).rstrip(".") or type(cause).__name__
         if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
             return Unreachable(f"cannot connect to {self.url}: {why}. Check that it is running")
-        return TransientError(f"the connection to {self.url} was lost: {why}")
+        if isinstance(cause, httpx2.ProxyError):
+            return Unreachable(f"the proxy refused {self.url}: {why}. Check HTTPS_PROXY, NO_PROXY")
+        lost = TransientError(f"the connection to {self.url} was lost: {why}")
+        lost.billed = None
+        return lost
 
     def quote(self, body: str) -> str:
         """A server's message on one line, masked before it is cut so that no half key stays."""
         with suppress(JsonError, TypeError, KeyError):
-            error = parse_json(body)["error"]
+            data = parse_json(body)
+            error = (data[0] if data and isinstance(data, list) else data)["error"]
             body = str(error["message"] if isinstance(error, dict) else error)
         return one_line(redact(self.mask(body)))
 

@@ -4,20 +4,24 @@ import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from importlib import import_module, resources
 from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar
+from urllib.parse import parse_qsl
 
 from attrs import evolve, field, frozen
 
 from narrbench_core import (
+    CaseError,
     Completion,
     InputError,
     Json,
     JsonError,
     JsonObject,
+    NarrbenchError,
     Price,
     Prompt,
     StopRun,
@@ -29,10 +33,14 @@ from narrbench_core import (
     read_toml,
 )
 from narrbench_plugin_service.addresses import check_url, is_url, public_url
+from narrbench_plugin_service.advice import advice_for
 from narrbench_plugin_service.faults import CONNECT_TIMEOUT, Faults, header_value
+from narrbench_plugin_service.transport import NO_PROXY_FOR_LOOPBACK, limit_reply
+from narrbench_plugin_service.truncation import PROBE_WORDS, cut_prompt, is_surely_cut, may_be_cut
 
 #: The SDKs insist on a key, though a local server wants none.
 _NO_KEY = "none"
+_WRONG_SHAPE = (JsonError, LookupError, TypeError, AttributeError)
 _SNAPSHOT = re.compile(r"-\d{4}-?\d\d-?\d\d$")
 
 
@@ -91,7 +99,37 @@ class SdkProvider(ABC):
         """Loads the SDK and finds the key."""
         return self.client
 
+    @property
+    def has_key(self) -> bool:
+        return bool(os.environ.get(self._key_variable, "").strip())
+
+    @property
+    def has_address(self) -> bool:
+        """Whether the user has pointed it at a server other than the official one."""
+        return public_url(self._url) != self.official_url
+
+    def tokens(self, body: Json) -> tuple[int, int]:
+        """The input and output tokens that a body reports, with or without a completion."""
+        return 0, 0
+
     async def complete(self, prompt: Prompt) -> Completion:
+        reply = await self._complete(prompt)
+        counted = reply.input_tokens
+        if not self.has_address:
+            return reply
+        cut = is_surely_cut(prompt, counted)
+        if not cut and may_be_cut(counted):
+            longer = evolve(prompt, user=prompt.user + " and" * PROBE_WORDS, max_tokens=16)
+            probe = await self._complete(longer)
+            cut = probe.input_tokens < counted + PROBE_WORDS / 2
+            reply = evolve(reply, input_tokens=counted + probe.input_tokens)
+        if cut:
+            error = cut_prompt(self._faults.url, counted)
+            error.billed = reply.input_tokens, reply.output_tokens
+            raise error
+        return reply
+
+    async def _complete(self, prompt: Prompt) -> Completion:
         faults = self._faults
         import httpx2
 
@@ -100,17 +138,53 @@ class SdkProvider(ABC):
         except self.sdk.APIStatusError as error:
             response = error.response
             if response.is_success:
-                said = faults.quote(str(error))
-                raise TransientError(f"{faults.url} failed in mid-reply: {said}") from None
-            raise faults.of_status(response.status_code, response.headers, response.text) from None
+                broken = TransientError(
+                    f"{faults.url} failed in mid-reply: {faults.quote(str(error))}"
+                )
+                broken.billed = None
+                raise broken from None
+            status, headers = response.status_code, response.headers
+            raise self._refusal(status, headers, response.text, prompt) from None
         except (self.sdk.APIConnectionError, httpx2.HTTPError) as error:
-            raise faults.of_connection(error) from None
+            ours = isinstance(error.__cause__, CaseError) and error.__cause__
+            raise ours or faults.of_connection(error) from None
         try:
             reply = self.read(parse_json(body), prompt)
-        except (JsonError, LookupError, TypeError, AttributeError):
-            # Gateways answer 200 with an error of their own when the model behind them fails.
-            raise TransientError(f"{faults.url} sent no completion: {faults.quote(body)}") from None
+        except _WRONG_SHAPE:
+            raise self._no_completion(body, prompt) from None
         return evolve(reply, text=faults.mask(reply.text))
+
+    def _refusal(
+        self, status: int, headers: Mapping[str, str], body: str, prompt: Prompt
+    ) -> NarrbenchError:
+        faults = self._faults
+        if status in (400, 422) and (
+            advice := advice_for(body, prompt, self.table, self.simpler_output)
+        ):
+            said = faults.quote(body).rstrip(". ")
+            return StopRun(f"{faults.url} answered {status}: {said}. {advice}")
+        return faults.of_status(status, headers, body)
+
+    def _no_completion(self, body: str, prompt: Prompt) -> NarrbenchError:
+        """Gateways answer 200 with an error of their own when the model behind them fails."""
+        said = f"{self._faults.url} sent no completion: {self._faults.quote(body)}"
+        error: NarrbenchError = TransientError(said)
+        with suppress(*_WRONG_SHAPE):
+            if 400 <= (status := parse_json(body)["error"]["code"]) < 500:
+                error = self._refusal(status, {}, body, prompt)
+        with suppress(*_WRONG_SHAPE):
+            error.billed = self.tokens(parse_json(body))
+        return error
+
+    @property
+    def table(self) -> str:
+        """How a message names this provider's options."""
+        return f"the provider's table, such as [providers.{self.sdk_name}]"
+
+    @property
+    def simpler_output(self) -> str:
+        """The `structured_output` to advise when the present one is refused."""
+        return "off"
 
     def schema_option(self, schema: JsonObject) -> JsonObject | None:
         """The schema in the service's form, worked out once: a run sends the same few each time."""
@@ -139,12 +213,20 @@ class SdkProvider(ABC):
     @cached_property
     def client(self) -> Any:
         key = self._key
+        url, _, query = self._url.partition("?")
+        is_azure = "api-version=" in query or ".azure." in public_url(url)
         return getattr(self.sdk, self.client_class)(
             api_key=key,
-            base_url=self._url,
+            base_url=url,
+            default_query=dict(parse_qsl(query)),
+            default_headers={"api-key": key} if is_azure else None,
             max_retries=0,  # The harness retries, where its rate limit can see it.
             timeout=self.sdk.Timeout(None, connect=CONNECT_TIMEOUT),
-            http_client=self.sdk.DefaultAsyncHttpxClient(follow_redirects=False),
+            http_client=self.sdk.DefaultAsyncHttpxClient(
+                follow_redirects=False,
+                mounts=NO_PROXY_FOR_LOOPBACK,
+                event_hooks={"response": [limit_reply]},
+            ),
         )
 
     @cached_property
@@ -167,7 +249,7 @@ class SdkProvider(ABC):
     def _key(self) -> str:
         if key := header_value(os.environ.get(self._key_variable, ""), self._key_variable):
             return key
-        if self.api_key_env is None and public_url(self._url) != self.official_url:
+        if self.api_key_env is None and self.has_address:
             return _NO_KEY
         raise StopRun(
             f"{self._key_variable} is not set. Set it to your key; a local server needs none, "

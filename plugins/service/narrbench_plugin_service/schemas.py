@@ -4,6 +4,10 @@ from narrbench_core import Json, JsonObject
 
 _BRANCHES = ("anyOf", "oneOf", "allOf")
 _TELLING = {"type", "enum", "const", "$ref", *_BRANCHES}
+_BOUNDS = {
+    *("minLength", "maxLength", "pattern", "format", "minItems", "maxItems", "uniqueItems"),
+    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
+}
 
 
 def is_closed(schema: Json) -> bool:
@@ -34,6 +38,18 @@ def strict_schema(schema: JsonObject) -> JsonObject:
         }
         strict |= {"required": list(schema["properties"]), "additionalProperties": False}
     return strict
+
+
+def without_bounds(schema: JsonObject) -> JsonObject:
+    """A schema without the limits on lengths and numbers, which Azure's strict mode refuses."""
+    plain = {key: value for key, value in schema.items() if key not in _BOUNDS}
+    for key in plain.keys() & _BRANCHES:
+        plain[key] = [without_bounds(branch) for branch in schema[key]]
+    for key in plain.keys() & {"$defs", "properties"}:
+        plain[key] = {name: without_bounds(part) for name, part in schema[key].items()}
+    if isinstance(schema.get("items"), dict):
+        plain["items"] = without_bounds(schema["items"])
+    return plain
 
 
 def without_added_nulls(data: Json, schema: JsonObject, root: JsonObject | None = None) -> Json:
