@@ -154,7 +154,7 @@ def test_a_rubric_or_a_judge_without_a_model_can_be_measured(project):
     assert found.passed
     assert ">Bo<" in found.results[0].reason
     assert calibrate(labelled, "shouting").table == (1, 0, 0, 1)
-    assert "youngest" in calibrate(labelled).warnings[0]
+    assert "young child" in calibrate(labelled).warnings[0]
 
 
 def test_saved_stories_are_read_with_their_case(project):
