@@ -138,6 +138,7 @@ from .records.task import (
     Task as Task,
     request_key as request_key,
 )
+from .records.template import Template as Template
 from .redaction import redact as redact, secrets as secrets
 from .scoring.intervals import estimate_interval as estimate_interval
 

@@ -87,6 +87,22 @@ class Gate:
     tolerances: Mapping[str, float] = field(factory=dict)
 
 
+def _is_jmespath(_instance: Any, attribute: Any, expression: str | None) -> None:
+    if expression is None:
+        return
+    import jmespath
+
+    try:
+        jmespath.search(expression, {})  # An unknown function shows only in a search.
+    except (jmespath.exceptions.JMESPathTypeError, TypeError):
+        pass
+    except jmespath.exceptions.JMESPathError as error:
+        raise ValueError(
+            f"{attribute.name} is not a JMESPath expression (a key that is not ASCII letters, "
+            f"digits and _ needs double quotes). {error}"
+        ) from None
+
+
 @frozen
 class SystemSettings:
     """The keys that any table under [generators] may have, beside its plugin's options."""
@@ -97,6 +113,10 @@ class SystemSettings:
     #: From the system's own detector ids to narrbench's.
     detector_map: Mapping[str, str] = field(factory=dict)
     timeout: float | None = field(default=None, validator=within(0.001))
+    #: A JMESPath expression, from the system's own output to the task's.
+    output_map: str | None = field(default=None, validator=_is_jmespath)
+    #: "text" is plain text or Markdown.
+    output_format: Literal["json", "text"] | None = None
 
 
 @frozen
@@ -112,6 +132,8 @@ class Settings:
     judges: Tables = field(factory=dict)
     providers: Tables = field(factory=dict)
     executors: Tables = field(factory=dict)
+    #: Options that all of a task's evaluators share. Keyword-only, to leave Config's order alone.
+    tasks: Tables = field(factory=dict, kw_only=True)
 
 
 @frozen

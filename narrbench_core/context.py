@@ -11,7 +11,7 @@ from attrs import frozen
 from narrbench_core.concurrency.deadline import Deadline
 from narrbench_core.errors import CaseError, Skip
 from narrbench_core.formats.data_files import merge_settings
-from narrbench_core.formats.json_text import Json
+from narrbench_core.formats.json_text import Json, JsonObject
 from narrbench_core.records.llm import (
     Completion,
     Prompt,
@@ -21,6 +21,7 @@ from narrbench_core.records.llm import (
     one_call,
     prompt_tokens,
 )
+from narrbench_core.records.output_mapping import MappedOutput, OutputMapping, plain_answer
 from narrbench_core.records.results import ALL_CLAIMED, Claims
 from narrbench_core.records.spans import Segmented
 from narrbench_core.records.task import Request, Task
@@ -37,7 +38,7 @@ NO_USAGE = Usage()
 class Context:
     """Given to every generator, evaluator and judge, for one step of one case."""
 
-    __slots__ = ("_deadline", "_session", "claims", "repeat", "task", "usage")
+    __slots__ = ("_deadline", "_session", "claims", "mapping", "repeat", "task", "usage")
 
     def __init__(
         self,
@@ -46,6 +47,7 @@ class Context:
         repeat: int = 0,
         claims: Claims = ALL_CLAIMED,
         deadline: Deadline | None = None,
+        mapping: OutputMapping | None = None,
     ) -> None:
         self._session = session
         self._deadline = deadline
@@ -53,12 +55,19 @@ class Context:
         self.task = task
         self.repeat = repeat
         self.claims = claims
+        #: For a generator whose table has `output_map` or `output_format`. The harness applies it.
+        self.mapping = mapping
         #: What the LLM calls made through this context have taken so far.
         self.usage = NO_USAGE
 
     @property
     def config(self) -> Config:
         return self._session.config
+
+    @property
+    def task_options(self) -> Any:
+        """The table of the task at hand under [tasks], as the task's `options_type`."""
+        return self.task and self._session.task_options(self.task)
 
     @property
     def llm(self) -> bool:
@@ -112,6 +121,16 @@ class Context:
     def generator(self, name: str) -> BoundGenerator:
         """Another generator, for one that wraps it. An evaluator must never call one."""
         return BoundGenerator(self, name)
+
+    def merge_windows(
+        self, request: Request, windows: Sequence[JsonObject], outputs: Sequence[Json]
+    ) -> Json:
+        """What a generator returns after it has answered a request in the task's windows."""
+        assert self.task is not None
+        if self.mapping is None:
+            return self.task.merge(request.input, windows, outputs)
+        mapped = [self.mapping.apply(output, request.language, self) for output in outputs]
+        return MappedOutput(self.task.merge(request.input, windows, mapped), outputs)
 
     def keep_alive(self, waiting: float = 0) -> None:
         """Restart the case's time-out, after a wait of this many seconds."""
@@ -167,6 +186,18 @@ class BoundGenerator:
     name: str
 
     async def generate(self, request: Request) -> Json:
-        session = self._context._session
+        outer, session = self._context, self._context._session
         system = session.system(self.name, request.task)
-        return await session.threads.call(system.generate, request, self._context)
+        context = Context(
+            session, outer.task, outer.repeat, outer.claims, outer._deadline, system.mapping
+        )
+        try:
+            answer = await session.threads.call(system.generate, request, context)
+        finally:
+            if context.usage is not NO_USAGE:
+                outer.usage += context.usage
+        if isinstance(answer, MappedOutput):
+            return answer.output
+        if system.mapping is None:
+            return answer
+        return system.mapping.apply(plain_answer(answer), request.language, context)

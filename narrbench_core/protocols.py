@@ -56,6 +56,8 @@ class Evaluator(Protocol):
     - `takes_long`: true if it scores the built-in fixtures that are tagged `long`. A run has them
       only if it names such an evaluator, or one of their tags.
     - `prepare(case, context)`: raises Skip, before the generator is called and paid for.
+    - `requirements(case, context) -> Mapping[str, str]`: what its options ask of the system, by
+      names that its task's `instruct` knows, so that the instructions follow the config.
     - `evaluate_invalid(case, raw, faults, context) -> Evaluation`: the scores of an output that
       broke the task's types. Without it, each rate gets its worst value over 1.
     - `judges`: the names of the judges that it asks under `--llm`.

@@ -81,11 +81,12 @@ def config_schema(session: Session) -> dict[str, Any]:
 
 
 def result_schema() -> dict[str, Any]:
-    """A scorecard, with the two ways in which its file differs from the record."""
+    """A scorecard, with the ways in which its file differs from the record."""
     schema = json_schema(Scorecard)
     del schema["properties"]["path"]
     outputs = schema["properties"]["outputs"]["items"]["properties"]
     outputs["output"] = outputs.pop("encoded")
+    outputs["original"] = outputs.pop("encodedOriginal")
     return schema | {"required": ["format", "results", "summary", "outputs"]}
 
 

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from narrbench_core.config import SystemSettings
 from narrbench_core.errors import InputError
+from narrbench_core.records.output_mapping import OutputMapping
 from narrbench_core.records.results import Claims
 
 #: The default generator, which routes each task to the one named `local.<task>`.
@@ -23,6 +24,8 @@ class System:
     tasks: tuple[str, ...] | None
     claims: Claims
     timeout: float | None
+    #: None for a system that answers in its task's own shape.
+    mapping: OutputMapping | None = None
 
     def check_cases(self, cases: Sequence[Any]) -> None:
         if hasattr(self.generator, "check_cases"):
@@ -39,7 +42,10 @@ def as_system(generator: Any, settings: SystemSettings) -> System:
         return None if value is None else (value,) if isinstance(value, str) else tuple(value)
 
     claims = Claims(declared("detectors"), settings.detector_map)
-    return System(generator, generate, declared("tasks"), claims, settings.timeout)
+    mapping = None
+    if settings.output_map or settings.output_format:
+        mapping = OutputMapping(settings.output_map, settings.output_format == "text")
+    return System(generator, generate, declared("tasks"), claims, settings.timeout, mapping)
 
 
 def generate_function(generator: Any) -> Callable[..., Any]:

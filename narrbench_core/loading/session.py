@@ -29,7 +29,7 @@ from narrbench_core.loading.languages import Texts
 from narrbench_core.loading.local_code import load_object
 from narrbench_core.loading.registry import Registry
 from narrbench_core.names import canonical
-from narrbench_core.records.task import Task
+from narrbench_core.records.task import Case, Request, Task
 
 DEFAULT_PROVIDER = "openai"
 _REQUIRED = {
@@ -41,6 +41,7 @@ _REQUIRED = {
     "fixtures": ("records",),
     "reports": ("render",),
 }
+_OUTPUT_KEYS = frozenset({"output_map", "output_format"})
 ConfigRef = Config | Mapping[str, Any] | str | Path | None
 
 
@@ -66,6 +67,7 @@ class Session:
         self.warnings: dict[str, None] = {}
         self._built: dict[tuple[str, str], Any] = {}
         self._systems: dict[tuple[str, str], System] = {}
+        self._task_options: dict[str, Any] = {}
         self._lock = threading.RLock()
 
     async def __aenter__(self) -> "Session":
@@ -102,9 +104,9 @@ class Session:
 
     def build(self, kind: str, name: str, table: Mapping[str, Any]) -> Any:
         """A new instance of a plugin, from this table of options."""
-        shared = fields_of(SystemSettings) if kind == "generators" else ("plugin",)
-        options = {k: v for k, v in table.items() if option_name(k) not in shared}
         cls = self.plugin_class(kind, name, table)
+        shared = _shared_keys(cls) if kind == "generators" else {"plugin"}
+        options = {k: v for k, v in table.items() if option_name(k) not in shared}
         where = f"$.{kind}.{name}"
         try:
             if attrs.has(cls):
@@ -176,11 +178,48 @@ class Session:
                 tasks[task.name] = task
         raise InputError(f"unknown task {name!r}. {choices(name, tasks)}")
 
+    def task_options(self, task: Task[Any, Any]) -> Any:
+        """Its table under [tasks], as its `options_type`."""
+        if task.name not in self._task_options:
+            table, where = self.config.table("tasks", task.name), f"$.tasks.{task.name}"
+            try:
+                if table and task.options_type is None:
+                    raise ShapeError([f"{where}: takes no options, so remove the table."])
+                self._task_options[task.name] = task.options_type and from_options(
+                    task.options_type, table, where, self.config.folder
+                )
+            except ShapeError as error:
+                raise InputError(f"{self.config.source}: {error}") from None
+        return self._task_options[task.name]
+
+    def request(self, case: Case[Any], context: Context) -> Request:
+        """The request of the context's task, with instructions that follow the config."""
+        task = context.task
+        assert task is not None
+        requirements: dict[str, str] = {}
+        for evaluator in self._evaluators_with_requirements:
+            if evaluator.task.name == task.name:
+                requirements |= evaluator.requirements(case, context)
+        request = task.request(case, context.repeat)
+        instructions = task.instruct(case, requirements, context)
+        if instructions is task.instructions:
+            return request
+        return evolve(request, instructions=instructions)
+
+    @cached_property
+    def _evaluators_with_requirements(self) -> list[Any]:
+        """Run or not, so that `--evaluator` changes no prompt and loses no cached reply."""
+        names = [*self.config.evaluators, *self.objects.get("evaluators", ())]
+        evaluators = (self.plugin("evaluators", name) for name in names)
+        return [evaluator for evaluator in evaluators if hasattr(evaluator, "requirements")]
+
     def system_settings(self, name: str) -> SystemSettings:
         table = self.config.table("generators", name)
         shared = {option_name(k): v for k, v in table.items()}
         if not self._is_local(name, shared.get("plugin")):
-            shared = {k: v for k, v in shared.items() if k in fields_of(SystemSettings)}
+            given = name in self.objects.get("generators", ()) or _OUTPUT_KEYS.isdisjoint(shared)
+            keys = _shared_keys(None if given else self.plugin_class("generators", name, table))
+            shared = {k: v for k, v in shared.items() if k in keys}
         if isinstance(shared.get("detector_map"), Mapping):
             shared["detector_map"] = dict(flatten(shared["detector_map"]))
         try:
@@ -249,6 +288,12 @@ class Session:
                 if getattr(other, "has_key", False) and other.has_address >= usual.has_address:
                     ready.append(name)
         return ready[0] if len(ready) == 1 else DEFAULT_PROVIDER
+
+
+def _shared_keys(generator: Any) -> set[str]:
+    """The keys of its table that the harness reads. A plugin keeps an `output_format` it has."""
+    own = fields_of(generator) if isinstance(generator, type) and attrs.has(generator) else ()
+    return fields_of(SystemSettings).keys() - _OUTPUT_KEYS.intersection(own)
 
 
 def open_session(

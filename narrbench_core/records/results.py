@@ -83,10 +83,17 @@ class Output:
     faults: tuple[str, ...] = ()
     #: Why there is no answer.
     error: str | None = None
+    #: Read it as `original`.
+    encoded_original: Any = field(default=None, repr=False)
 
     @property
     def output(self) -> Json:
         return orjson.loads(bytes(self.encoded))
+
+    @property
+    def original(self) -> Json:
+        """The app's own output, if `output_map` or `output_format` made `output` from it."""
+        return self.encoded_original and orjson.loads(bytes(self.encoded_original))
 
 
 @frozen
@@ -140,6 +147,8 @@ class EvaluatorInfo:
     options: Mapping[str, Any] = field(factory=dict)
     blocking: bool = False
     judges: tuple[JudgeInfo, ...] = ()
+    #: The table of its task, under [tasks].
+    task_options: Mapping[str, Any] = field(factory=dict, metadata=SPARSE)
 
     @property
     def headline(self) -> Metric:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import orjson
 from attrs import field, frozen
@@ -11,6 +11,9 @@ from narrbench_core.errors import InvalidOutput
 from narrbench_core.formats.convert import ShapeError, from_json
 from narrbench_core.formats.json_text import Json, JsonObject, dump_json, fingerprint
 from narrbench_core.formats.schema import json_schema
+
+if TYPE_CHECKING:
+    from narrbench_core.context import Context
 
 D = TypeVar("D")
 Out = TypeVar("Out")
@@ -120,6 +123,9 @@ class Task(Generic[D, Out]):
     #: Tasks that share this function share their cases.
     read_case: Callable[[Record], Case[D] | None]
 
+    #: An attrs class for the table `[tasks.NAME]`, which plugins read as `context.task_options`.
+    options_type: ClassVar[type | None] = None
+
     @cached_property
     def output_schema(self) -> JsonObject:
         return json_schema(self.output_type)
@@ -129,6 +135,20 @@ class Task(Generic[D, Out]):
         # A copy, so that a generator that edits its request cannot edit the case.
         shown = orjson.loads(dump_json(self.disguise(case)))
         return Request(key, self.name, case.language, self.instructions, shown, self.output_schema)
+
+    def instruct(self, case: Case[D], requirements: Mapping[str, str], context: "Context") -> str:
+        """The instructions for one case, given the `requirements` of the configured evaluators."""
+        return self.instructions
+
+    def adapt(self, value: Json, language: str, context: "Context") -> Json:
+        """Finish an output under `output_map` or `output_format`. Only text is given as a str."""
+        if isinstance(value, str):
+            raise InvalidOutput([f"the task {self.name} cannot read text: remove output_format"])
+        return value
+
+    def suggest_mapping(self, original: Json) -> Mapping[str, str]:
+        """An `output_map` or `output_format` that would read this output, if one can be seen."""
+        return {}
 
     def disguise(self, case: Case[D]) -> JsonObject:
         """The input as the system sees it, without ids that hint at the answer."""

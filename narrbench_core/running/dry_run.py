@@ -70,13 +70,14 @@ def estimate_plan(session: Session, plan: Plan) -> Estimate:
 
 def _generator_calls(session: Session, job: Job, notes: dict[str, None]) -> Iterator[EstimateRow]:
     task = session.plugin("evaluators", job.evaluators[0]).task
-    generator = session.system(job.generator, task.name).generator
+    system = session.system(job.generator, task.name)
+    generator = system.generator
     if not hasattr(generator, "planned_calls"):
         if not session.is_local(job.generator):
             notes.setdefault(f"any LLM calls that {job.generator} makes by itself are not counted")
         return
-    context = Context(session, task, job.repeat)
-    for provider, prompt in generator.planned_calls(task.request(job.case, job.repeat), context):
+    context = Context(session, task, job.repeat, mapping=system.mapping)
+    for provider, prompt in generator.planned_calls(session.request(job.case, context), context):
         likely = most = Usage(cached=1)
         if session.calls.cached(provider.name, prompt, job.repeat) is None:
             price, read = session.calls.price(provider.name, prompt.model), prompt_tokens(prompt)

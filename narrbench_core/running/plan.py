@@ -155,6 +155,12 @@ def check_table_names(session: Session) -> None:
                     session.tasks_of(name)
             elif kind != "executors" or not session.registry.has(kind, name):
                 session.plugin(kind, name)
+    for name in session.config.tasks:
+        try:
+            task = session.task(name)
+        except InputError as error:
+            raise InputError(f"{session.config.source}: $.tasks.{name}: {error}") from None
+        session.task_options(task)
     provider = session.config.judge.provider
     if provider and not session.registry.has("providers", provider):
         session.plugin("providers", provider)

@@ -100,7 +100,9 @@ async def _results(
     allowed = plugin_target(config.table("evaluators", info.name), info.name)
     if plugin_target(info.options, info.name) != allowed:
         raise NarrbenchError(f"{config.source} does not define it as the run did")
-    config = evolve(config, evaluators={info.name: info.options})
+    config = evolve(
+        config, evaluators={info.name: info.options}, tasks={info.task: info.task_options}
+    )
     async with Session(config.override("run", llm=bool(info.judges))) as session:
         if describe_evaluator(session, info.name).version != info.version:
             raise NarrbenchError(f"version {info.version} of it is not the one installed")

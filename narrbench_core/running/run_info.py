@@ -45,6 +45,7 @@ def describe_evaluator(session: Session, name: str) -> EvaluatorInfo:
         session.config.table("evaluators", name),
         bool(getattr(evaluator, "blocking", False)),
         tuple(_describe_judge(session, judge) for judge in judges),
+        task_options=session.config.table("tasks", evaluator.task.name),
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from narrbench_core.concurrency.deadline import Deadline
+from narrbench_core.config import option_name
 from narrbench_core.context import NO_USAGE, Context
 from narrbench_core.errors import (
     CaseError,
@@ -25,9 +26,10 @@ from narrbench_core.formats.json_text import (
     parse_json,
 )
 from narrbench_core.loading.session import Session
+from narrbench_core.records.output_mapping import MappedOutput, misfit_advice, plain_answer
 from narrbench_core.records.results import Claims, Counts, Finished, Job, Outcome, Output, Result
 from narrbench_core.records.scores import PASS_RATE, Evaluation, Metric, Score
-from narrbench_core.records.task import Case, Task
+from narrbench_core.records.task import Task
 from narrbench_core.redaction import MASK, redact, secrets
 from narrbench_core.scoring.summary import checked_counts, is_check, metrics_of, worst_scores
 
@@ -38,6 +40,7 @@ _SHARED = 20_000
 _NO_SLICES: Mapping[str, Counts] = {}
 # A plugin can also raise these two, which are not Exceptions, and spoils only its own case by it.
 _PLUGIN_FAULTS = (Exception, SystemExit, asyncio.CancelledError)
+_NOT_JSON = (JsonError, TypeError, ValueError, RecursionError)
 
 #: The task of some evaluators, and the `prepare` of each that has one.
 _Route = tuple[Task[Any, Any], list[tuple[str, Callable[..., Any]]]]
@@ -98,15 +101,21 @@ class Worker:
         """The generator's answer, as a record and as data. A reason to stop goes in `stops`."""
         system = self.session.system(job.generator, task.name)
         deadline = Deadline(system.timeout or self.session.config.run.timeout)
-        context = Context(self.session, task, job.repeat, system.claims, deadline)
-        raw, encoded, error = None, b"null", None
+        context = Context(self.session, task, job.repeat, system.claims, deadline, system.mapping)
+        raw, encoded, original, error = None, b"null", None, None
         faults: Sequence[str] = ()
         started = time.perf_counter()
         try:
-            request = task.request(job.case, job.repeat)
+            request = self.session.request(job.case, context)
             with deadline:
                 answer = await self.session.threads.call(system.generate, request, context)
-            raw, encoded = self._plain(answer, task, job.case)
+            if isinstance(answer, MappedOutput):
+                original, answer = self._encode_original(answer.original), answer.output
+            elif system.mapping is not None:
+                original = self._encode_original(answer)
+                answer = system.mapping.apply(parse_json(original), request.language, context)
+            raw = task.restore(self._plain(answer), job.case)
+            encoded = dump_tightly(raw)
         except InvalidOutput as invalid:
             faults = [redact(fault) for fault in invalid.faults]
             raw = None if invalid.raw is None else redact(str(invalid.raw))[:_SHOWN]
@@ -118,23 +127,30 @@ class Worker:
         seconds = round(time.perf_counter() - started, 4)
         usage = None if context.usage is NO_USAGE else context.usage
         key = job.generator, task.name, job.case.id, job.repeat
-        return Output(*key, encoded, seconds, usage, tuple(faults), error), raw
+        return Output(*key, encoded, seconds, usage, tuple(faults), error, original), raw
 
-    def _plain(self, answer: Any, task: Task[Any, Any], case: Case[Any]) -> tuple[Json, bytes]:
-        """An answer as data of our own and as bytes, so that a run scores just what it saves."""
+    def _plain(self, answer: Any) -> Json:
+        """An answer as data of our own, so that a run scores just what it saves."""
         try:
             text = answer.encode("utf-8", "replace") if isinstance(answer, str) else answer
-            encoded = text if isinstance(text, bytes) else dump_json(answer)
-            if len(encoded) > MAX_OUTPUT_BYTES:
-                raise CaseError(f"the output is over the limit of {MAX_OUTPUT_BYTES // 2**20} MB")
-            for secret in self._secrets:
-                encoded = encoded.replace(secret, MASK.encode())
-            raw = parse_json(encoded)
-        except (JsonError, TypeError, ValueError, RecursionError) as error:
+            return parse_json(self._masked(text if isinstance(text, bytes) else dump_json(answer)))
+        except _NOT_JSON as error:
             shown = answer if isinstance(answer, str) else None
             raise InvalidOutput([f"the output is not JSON: {error}"], shown) from None
-        raw = task.restore(raw, case)
-        return raw, dump_tightly(raw)
+
+    def _encode_original(self, answer: Any) -> bytes:
+        """An app's own output, which may be text."""
+        try:
+            return self._masked(dump_tightly(plain_answer(answer)))
+        except _NOT_JSON as error:
+            raise InvalidOutput([f"the output is not JSON: {error}"]) from None
+
+    def _masked(self, encoded: bytes) -> bytes:
+        if len(encoded) > MAX_OUTPUT_BYTES:
+            raise CaseError(f"the output is over the limit of {MAX_OUTPUT_BYTES // 2**20} MB")
+        for secret in self._secrets:
+            encoded = encoded.replace(secret, MASK.encode())
+        return encoded
 
     async def _evaluate(
         self,
@@ -148,11 +164,15 @@ class Worker:
         if out.error is not None:
             return {name: self._result(job, name, "error", reason=out.error) for name in names}
         faults, parsed = out.faults, None
+        task = self._evaluator(names[0])[0].task
         try:
-            if not faults:
-                parsed = self._evaluator(names[0])[0].task.parse(raw, job.case)
-        except InvalidOutput as invalid:
-            faults = invalid.faults
+            try:
+                if not faults:
+                    parsed = task.parse(raw, job.case)
+            except InvalidOutput as invalid:
+                faults = invalid.faults
+            if faults:
+                faults = (*self._advice(task, out, raw), *faults)
         except Exception as fault:
             reason = self._explain(fault, "the task", stops)
             return {name: self._result(job, name, "error", reason=reason) for name in names}
@@ -166,6 +186,16 @@ class Worker:
                 step = self._step(job, name, claims, stops, "invalid", method, raw, faults)
             results[name] = await step
         return results  # type: ignore[return-value]
+
+    def _advice(self, task: Task[Any, Any], out: Output, raw: Json) -> list[str]:
+        """For an output of another shape: what it is, and the config that would read it."""
+        original = raw if out.encoded_original is None else out.original
+        has_table = "plugin" in map(
+            option_name, self.session.config.table("generators", out.generator)
+        )
+        table = out.generator if has_table else None
+        advice = "" if original is None else misfit_advice(task, original, raw, table)
+        return [advice] if advice else []
 
     async def _step(
         self,

@@ -99,7 +99,8 @@ def pair_generators(before: Scorecard, after: Scorecard) -> dict[str, str]:
 
 
 def scored_differently(old: EvaluatorInfo, new: EvaluatorInfo) -> bool:
-    return (old.version, old.options) != (new.version, new.options)
+    before, after = ((info.version, info.options, info.task_options) for info in (old, new))
+    return before != after
 
 
 def obstacle(old: EvaluatorInfo, new: EvaluatorInfo) -> str | None:

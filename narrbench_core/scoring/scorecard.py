@@ -128,7 +128,13 @@ class Scorecard:
             warnings=(),
             cases=tuple(evolve(case, record=None) for case in self.cases),
             outputs=tuple(
-                evolve(o, encoded=b"null", faults=(), error=o.error and "withheld")
+                evolve(
+                    o,
+                    encoded=b"null",
+                    encoded_original=None,
+                    faults=(),
+                    error=o.error and "withheld",
+                )
                 for o in self.outputs
             ),
             results=tuple(evolve(result, reason="", notes=()) for result in self.results),

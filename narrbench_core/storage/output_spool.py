@@ -25,8 +25,14 @@ class Shelf:
 
     def keep(self, output: Output) -> Output:
         """An equal output, which may hold its text by reference."""
-        if type(data := output.encoded) is not bytes:
+        encoded, original = self._keep(output.encoded), self._keep(output.encoded_original)
+        if encoded is output.encoded and original is output.encoded_original:
             return output
+        return evolve(output, encoded=encoded, encoded_original=original)
+
+    def _keep(self, data: Any) -> Any:
+        if type(data) is not bytes:
+            return data
         self._room -= len(data)
         if self._room < 0:
             with self._lock, suppress(OSError):  # With the disk full, memory is the better place.
@@ -36,8 +42,8 @@ class Shelf:
                 self._file.seek(start := self._end)
                 if self._file.write(data) == len(data):
                     self._end += len(data)
-                    return evolve(output, encoded=_Shelved(self, start, len(data)))
-        return output
+                    return _Shelved(self, start, len(data))
+        return data
 
     def read(self, start: int, size: int) -> bytes:
         assert self._file is not None

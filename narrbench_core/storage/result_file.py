@@ -18,7 +18,7 @@ from narrbench_core.formats.json_text import MAX_DEPTH, JsonObject, dump_json
 from narrbench_core.records.results import CaseInfo, Output, Result
 from narrbench_core.records.scores import Metric
 from narrbench_core.scoring.scorecard import FORMAT, CaseVerdict, Scorecard
-from narrbench_core.storage.streaming_reader import read_by_line
+from narrbench_core.storage.streaming_reader import read_by_line, with_encoded_output
 
 #: 100,000 stories with six checks each take about 500 MB.
 MAX_RESULT_BYTES = 2 * 2**30
@@ -43,6 +43,8 @@ def output_to_json(output: Output) -> JsonObject:
         "output": orjson.Fragment(bytes(output.encoded)),
         "seconds": output.seconds,
     }
+    if output.encoded_original is not None:
+        data["original"] = orjson.Fragment(bytes(output.encoded_original))
     if output.usage or output.faults or output.error:
         data |= {k: getattr(output, k) for k in ("usage", "faults", "error") if getattr(output, k)}
     return data
@@ -52,10 +54,7 @@ def outputs_from_json(items: Any) -> Any:
     """Outputs as they stand in a file, made ready for `from_json`."""
     if not isinstance(items, list):
         return items
-    return [
-        item | {"encoded": dump_json(item.get("output"))} if isinstance(item, dict) else item
-        for item in items
-    ]
+    return [with_encoded_output(item) if isinstance(item, dict) else item for item in items]
 
 
 def _over_repeats(case: CaseVerdict) -> JsonObject:

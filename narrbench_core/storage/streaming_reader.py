@@ -19,6 +19,12 @@ from narrbench_core.storage.output_spool import Shelf
 _SHARED = 10_000
 
 
+def with_encoded_output(data: JsonObject) -> JsonObject:
+    """An output as it stands in a file, with the keys that an Output is built from."""
+    original = dump_tightly(data["original"]) if "original" in data else None
+    return data | {"encoded": dump_tightly(data.get("output")), "encodedOriginal": original}
+
+
 def read_by_line(path: Path, max_depth: int) -> tuple[JsonObject, dict[str, Any]]:
     """The file without its long lists, and those as records. Raises if it is laid out otherwise."""
     shelf, seen = Shelf(), dict[bytes, Result]()
@@ -34,7 +40,7 @@ def read_by_line(path: Path, max_depth: int) -> tuple[JsonObject, dict[str, Any]
     def output(data: JsonObject) -> Output:
         for key in ("generator", "task", "caseId"):
             data[key] = sys.intern(data[key])
-        return shelf.keep(from_json(Output, data | {"encoded": dump_tightly(data["output"])}))
+        return shelf.keep(from_json(Output, with_encoded_output(data)))
 
     def case(data: JsonObject) -> CaseInfo:
         info = from_json(CaseInfo, data)

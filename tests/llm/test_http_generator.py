@@ -60,3 +60,19 @@ def test_a_wrong_setup_is_refused_before_any_call(server, post, options, words):
     with pytest.raises(InputError, match=words):
         post(**options)
     assert not server.calls
+
+
+def test_a_body_is_filled_from_the_case_and_a_whole_field_keeps_its_type(server, post):
+    kid = {"name": "{childName}", "age": "{childAge}", "pet": "{petName}", "toy": "{toy|bear}"}
+    post(body={"Kid": kid, "say": ['"{childName}" is {childAge}', r"\{x}"], "pages": 6})
+    assert server.calls[0].body == {
+        "Kid": {"name": "Mia", "age": 6, "pet": None, "toy": "bear"},
+        "say": ['"Mia" is 6', "{x}"],
+        "pages": 6,
+    }
+
+
+def test_a_misspelt_field_in_the_body_is_refused_before_any_call(server, post):
+    with pytest.raises(InputError, match=r"body\.kid\.name.*Did you mean 'childName'"):
+        post(body={"kid": {"name": "{childname}"}})
+    assert not server.calls

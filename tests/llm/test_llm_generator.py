@@ -124,3 +124,33 @@ def test_two_models_give_two_columns(server, cli, project, cases):
         "anthropic:b",
     ]
     assert {call.body["model"] for call in server.calls} == {"a", "b"}
+
+
+PAGES = [f"Mia flew kite number {n}." for n in range(6)]
+
+
+@pytest.mark.parametrize(
+    ("reply", "options"),
+    [
+        ("# Kites\n\n" + "\n\n".join(PAGES), {"output_format": "text"}),
+        (json.dumps({"pages": PAGES}), {"output_map": "pages"}),
+        (f"```json\n{json.dumps([{'p': page} for page in PAGES])}\n```", {"output_map": "[].p"}),
+    ],
+)
+def test_an_apps_own_prompt_goes_alone_and_its_reply_is_cached(
+    server, score, provider, reply, options
+):
+    server.script(reply)
+    for _ in range(2):
+        assert score(provider=provider, prompt="Tell {childName}.", **options).results[0].passed
+    (call,) = server.calls
+    assert call.body["messages"] == [{"role": "user", "content": "Tell Mia."}]
+    assert not {"response_format", "output_config", "system"} & call.body.keys()
+
+
+def test_a_mapped_book_is_merged_from_its_windows(server, score):
+    server.answer = lambda call: json.dumps({"issues": json.loads(proofread(call))["findings"]})
+    options = {"prompt": "{input}", "max_chars": 3000, "output_map": "{findings: issues}"}
+    card = score(fixtures=[book()], evaluators="guardian", **options)
+    assert len(server.calls) == len(card.outputs[0].original) > 1
+    assert [finding["quote"] for finding in card.outputs[0].output["findings"]] == [SLIP]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,9 @@ from narrbench_core import (
     CaseError,
     Context,
     InputError,
+    Json,
     Request,
+    Template,
     dump_json,
     unless_stalled,
     with_retries,
@@ -39,12 +41,14 @@ _HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 
 @frozen(slots=False)
 class HttpGenerator:
-    """Posts the request as JSON, and takes the body of the reply as the output."""
+    """Posts the request or your own `body` as JSON, and takes the reply as the output."""
 
     url: str = field(validator=check_url, repr=False)
     #: `${NAME}` in a value stands for that environment variable.
     headers: Mapping[str, str] = field(factory=dict, repr=False)
     max_bytes: int = field(default=MAX_OUTPUT_BYTES, validator=within(1, MAX_OUTPUT_BYTES))
+    #: Sent in place of the request. Each text in it is a template, as in "{childName}".
+    body: Mapping[str, Any] | None = None
 
     @headers.validator
     def _can_be_sent(self, _attribute: object, headers: Mapping[str, str]) -> None:
@@ -58,9 +62,12 @@ class HttpGenerator:
                 raise InputError(
                     f"{name} is not set, and a header for {self._faults.url} needs it."
                 )
+        _fill(self.body, lambda template: template.check(cases))
 
     async def generate(self, request: Request, context: Context) -> str:
-        body, client = dump_json(request.to_json()), self._client
+        own = self.body is not None
+        sent = _fill(self.body, lambda t: t.value(request)) if own else request.to_json()
+        body, client = dump_json(sent), self._client
         return await with_retries(
             lambda: unless_stalled(self._post(client, body), context), context
         )
@@ -110,3 +117,12 @@ class HttpGenerator:
             mounts=NO_PROXY_FOR_LOOPBACK,
             limits=httpx2.Limits(max_connections=None),
         )
+
+
+def _fill(part: Json, fill: Callable[[Template], Json], place: str = "body") -> Json:
+    """A copy of a part of `body`, with `fill` applied to each of its texts."""
+    if isinstance(part, Mapping):
+        return {key: _fill(value, fill, f"{place}.{key}") for key, value in part.items()}
+    if isinstance(part, list | tuple):
+        return [_fill(value, fill, f"{place}[{index}]") for index, value in enumerate(part)]
+    return fill(Template(part, f"the generator's `{place}`")) if isinstance(part, str) else part

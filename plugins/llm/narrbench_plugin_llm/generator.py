@@ -1,7 +1,7 @@
 """Any task, put to a model."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,15 +18,14 @@ from narrbench_core import (
     Prompt,
     PromptTooLong,
     Request,
+    Template,
     dump_json,
     fingerprint,
     read_json,
     read_text,
-    to_json,
     within,
 )
-from narrbench_plugin_llm.reply import has_output, read_output
-from narrbench_plugin_llm.template import Template
+from narrbench_plugin_llm.reply import Reader, can_read, read_any_json, read_output, read_prose
 
 #: About 15,000 English words: the findings of so much text fit a reply of the default length.
 WINDOW_CHARS = 90_000
@@ -34,6 +33,7 @@ WINDOW_CHARS = 90_000
 SMALLEST_WINDOW = 500
 _PACKAGE, _SYSTEM = "narrbench_plugin_llm", "system.txt"
 _WHOLE_INPUT = Template("{input}", "the default prompt")
+_INSTRUCTIONS_ALONE = Template("{instructions}", "the default prompt")
 
 
 @frozen(slots=False)
@@ -67,10 +67,8 @@ class LlmGenerator:
         return fingerprint(texts, self._schema)
 
     def check_cases(self, cases: Sequence[Case[Any]]) -> None:
-        if own := [template for template in (self._system, self._prompt) if template is not None]:
-            keys = {key for case in cases for key in case.input} | _left_out(cases[0])
-            for template in own:
-                template.check(keys)
+        for template in filter(None, (self._system, self._prompt)):
+            template.check(cases)
 
     def planned_calls(
         self, request: Request, context: Context
@@ -79,18 +77,18 @@ class LlmGenerator:
         return [(self._llm(context), self._write(request, input, context)) for input in inputs]
 
     async def generate(self, request: Request, context: Context) -> Json:
-        windows = self._first_windows(request, context)
+        windows, read = self._first_windows(request, context), _reader(context)
         while True:
             outputs, pending = [], None
             try:
                 for input in windows or [request.input]:
                     prompt = self._write(request, input, context)
                     try:
-                        reply = await self._llm(context).complete(prompt, has_output)
+                        reply = await self._llm(context).complete(prompt, partial(can_read, read))
                     except AnswerPending as error:
                         pending = error  # The other windows join the same batch.
                         continue
-                    outputs.append(read_output(reply, self.max_tokens))
+                    outputs.append(read(reply, self.max_tokens))
             except PromptTooLong as error:
                 half = _size(input) // 2
                 windows = _windows(request, half, context) if half >= SMALLEST_WINDOW else None
@@ -99,9 +97,7 @@ class LlmGenerator:
                 continue
             if pending:
                 raise pending
-            if windows and context.task is not None:
-                return context.task.merge(request.input, windows, outputs)
-            return outputs[0]
+            return context.merge_windows(request, windows, outputs) if windows else outputs[0]
 
     def _first_windows(self, request: Request, context: Context) -> Sequence[JsonObject] | None:
         """None when the input goes whole."""
@@ -125,12 +121,15 @@ class LlmGenerator:
         request = evolve(request, input=input, output_schema=self._schema or request.output_schema)
         system, user = (t.fill(request) for t in self._templates(request.language, context))
         model = self._llm(context).model
-        return Prompt(model, system, user, request.output_schema, self.max_tokens, self.temperature)
+        schema = request.output_schema if context.mapping is None else self._schema
+        return Prompt(model, system, user, schema, self.max_tokens, self.temperature)
 
     def _templates(self, language: str, context: Context) -> tuple[Template, Template]:
         """A user's prompt is the thing under test, so nothing is added to it."""
         if self._system is not None or self._prompt is not None:
             return self._system or Template("", "system"), self._prompt or _WHOLE_INPUT
+        if context.mapping is not None and self._schema is None:
+            return _INSTRUCTIONS_ALONE, _WHOLE_INPUT
         if language not in self._default_systems:
             files = context.data_files(_PACKAGE, language, _SYSTEM)
             path = (files or context.data_files(_PACKAGE, "en", _SYSTEM))[-1]
@@ -161,6 +160,12 @@ class LlmGenerator:
         return schema
 
 
+def _reader(context: Context) -> Reader:
+    if (mapping := context.mapping) is None:
+        return read_output
+    return read_prose if mapping.text and mapping.expression is None else read_any_json
+
+
 def _template(text: str | None, path: Path | None, option: str) -> Template | None:
     if path is not None:
         return _read_template(path)
@@ -169,12 +174,6 @@ def _template(text: str | None, path: Path | None, option: str) -> Template | No
 
 def _read_template(path: Path) -> Template:
     return Template(read_text(path).replace("\r\n", "\n").replace("\r", "\n").strip(), str(path))
-
-
-def _left_out(case: Case[Any]) -> set[str]:
-    """The optional keys of a task's input that this case lacks, such as a story's `petName`."""
-    data = to_json(case.data)
-    return {k for k, v in data.items() if v is None} if isinstance(data, dict) else set()
 
 
 def _size(input: JsonObject) -> int:

@@ -1,10 +1,19 @@
 """From a model's reply to an output."""
 
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
 from narrbench_core import CaseError, Completion, InvalidOutput, Json, json_objects, one_line
 
+#: Takes a reply, and the `max_tokens` that it was asked with.
+Reader = Callable[[Completion, int], Json]
+_LIST = re.compile(r"\s*(?:```\w*\s*)?(\[.*\])\s*(?:```\s*)?", re.DOTALL)
 
-def read_output(reply: Completion, max_tokens: int) -> Json:
-    """An unfinished reply is an error. A finished one without one JSON object is invalid."""
+
+def read_prose(reply: Completion, max_tokens: int) -> str:
+    """The whole text. An unfinished reply is an error."""
     if reply.finish == "length":
         raise CaseError(
             f"the reply was cut off (max_tokens is {max_tokens:,}). Raise the generator's "
@@ -14,7 +23,12 @@ def read_output(reply: Completion, max_tokens: int) -> Json:
         raise CaseError(f"the model refused: {one_line(reply.text) or 'it gave no reason'}")
     if not reply.text.strip():
         raise CaseError("the model's reply is empty")
-    found = json_objects(reply.text)
+    return reply.text
+
+
+def read_output(reply: Completion, max_tokens: int) -> Json:
+    """A finished reply without one JSON object is invalid."""
+    found = json_objects(read_prose(reply, max_tokens))
     if not found:
         raise InvalidOutput(["the reply holds no JSON object"], reply.text)
     if any(other != found[0] for other in found):
@@ -22,9 +36,17 @@ def read_output(reply: Completion, max_tokens: int) -> Json:
     return found[0]
 
 
-def has_output(reply: Completion) -> bool:
+def read_any_json(reply: Completion, max_tokens: int) -> Json:
+    """An app's own JSON, which may also be a list."""
+    if listed := _LIST.fullmatch(read_prose(reply, max_tokens)):
+        with suppress(ValueError, RecursionError):
+            return json.loads(listed[1])
+    return read_output(reply, max_tokens)
+
+
+def can_read(read: Reader, reply: Completion) -> bool:
     try:
-        read_output(reply, 0)
+        read(reply, 0)
     except (CaseError, InvalidOutput):
         return False
     return True

@@ -60,6 +60,8 @@ class Replay:
             raise CaseError(f"the output in {self.path} was saved for a different input")
         if saved.error is not None:
             raise CaseError(f"the saved run had no answer: {saved.error}")
+        if saved.original is not None and context.mapping is not None:
+            return saved.original
         if saved.faults:
             raise InvalidOutput(saved.faults, saved.output)
         return saved.output

@@ -27,6 +27,8 @@ class Saved:
     task: str | None = None
     faults: tuple[str, ...] = ()
     error: str | None = None
+    #: The app's own output, in a result file whose `output` was mapped from it.
+    original: Json = None
 
 
 def read_saved(path: Path, generator: str | None = None) -> list[Saved]:
@@ -71,4 +73,4 @@ def _from_result_file(path: Path, generator: str | None) -> Iterator[Saved]:
         raise InputError(f"{path}: set `generator` to one. {choices(generator or '', names)}")
     records = {case.id: Record(case.record, f"{path}, case {case.id}") for case in card.cases}
     for o in (o for o in card.outputs if generator in (None, o.generator)):
-        yield Saved(o.output, records[o.case_id], o.case_id, o.task, o.faults, o.error)
+        yield Saved(o.output, records[o.case_id], o.case_id, o.task, o.faults, o.error, o.original)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
-from typing import TypeGuard
+from typing import NamedTuple, TypeGuard
 
 from narrbench_core import Json, Note
 
@@ -12,26 +12,38 @@ _UNSEEN_CATEGORIES = frozenset({"Zs", "Zl", "Zp", "Cc", "Cf", "Mn", "Me"})
 _UNSEEN = "\u115f\u1160\u2800\u3164\uffa0"
 
 
-def shape_faults(story: Json, scenes_wanted: int) -> Iterator[Note]:
+class SceneCount(NamedTuple):
+    least: int
+    most: int
+
+    def __str__(self) -> str:
+        return f"{self.least} to {self.most}" if self.least < self.most else str(self.least)
+
+
+def shape_faults(story: Json, wanted: SceneCount) -> Iterator[Note]:
     """`story` may have any shape. A value of the wrong type is left to the type check."""
     if not isinstance(story, dict):
         return
-    if _is_blank(title := story.get("title")):
+    absent = listed if isinstance(listed := story.get("absentFields"), list) else []
+    if "title" not in absent and _is_blank(title := story.get("title")):
         yield _blank(title, "title")
     if _is_number(count := story.get("wordCount")) and count < 0:
         yield Note("fault", f"$.wordCount: {count} is negative", part="wordCount", label="type")
     if not isinstance(scenes := story.get("scenes"), list):
         return
-    if len(scenes) != scenes_wanted:
-        message = f"$.scenes: expected {scenes_wanted} scenes, got {len(scenes)}"
-        yield _at_scene(scenes, min(len(scenes) - 1, scenes_wanted), message, "scene-count")
+    if not wanted.least <= len(scenes) <= wanted.most:
+        message = f"$.scenes: expected {wanted} scenes, got {len(scenes)}"
+        if len(scenes) > 1:
+            wider = [min(wanted.least, len(scenes)), max(wanted.most, len(scenes))]
+            message += f" (scenes = {wider} under [evaluators.schema-validity] would allow it)"
+        yield _at_scene(scenes, min(len(scenes) - 1, wanted.most), message, "scene-count")
     for index, scene in enumerate(scenes):
         if not isinstance(scene, dict):
             continue
         if (number := scene.get("sceneNumber")) != index + 1 and _is_number(number):
             message = f"$.scenes[{index}].sceneNumber: expected {index + 1}, got {number}"
             yield _at_scene(scenes, index, message, "scene-order")
-        for key in ("text", "sceneDescription"):
+        for key in ("text",) if "sceneDescription" in absent else ("text", "sceneDescription"):
             if _is_blank(text := scene.get(key)):
                 yield _blank(text, f"scenes[{index}].{key}")
 

@@ -1,6 +1,7 @@
 """The task of writing a children's story, and its types."""
 
 from narrbench_core import UNSPACED
+from narrbench_plugin_story.audience import default_words, is_read_aloud
 from narrbench_plugin_story.bands import by_band, check_bands
 from narrbench_plugin_story.outcome import fault_at, verdict
 from narrbench_plugin_story.plain import PlainText, plain_text
@@ -20,7 +21,9 @@ __all__ = [
     "StoryCase",
     "by_band",
     "check_bands",
+    "default_words",
     "fault_at",
+    "is_read_aloud",
     "plain_text",
     "read_settings",
     "spoiled_scenes",

@@ -1,23 +1,50 @@
 """The `story` task."""
 
-from narrbench_core import Task
+from collections.abc import Mapping
+
+from narrbench_core import Case, Context, InvalidOutput, Json, ShapeError, Task, from_json
+from narrbench_plugin_story.audience import StoryOptions, default_words, is_read_aloud
 from narrbench_plugin_story.cases import read_story_case
-from narrbench_plugin_story.types import Story, StoryCase
+from narrbench_plugin_story.instructions import (
+    DETAILS,
+    STATED_BANDS,
+    length_in_words,
+    write_instructions,
+)
+from narrbench_plugin_story.mapping import complete_story
+from narrbench_plugin_story.suggestions import suggest_mapping
+from narrbench_plugin_story.types import MappedStory, Story, StoryCase
 
-_INSTRUCTIONS = """\
-Write a story for one child, in the language that `language` names. The child, `childName`, is \
-the hero. If there is a `petName`, the pet comes along. Spell both names exactly as given, and use \
-them throughout. `adventureTemplate` says what kind of adventure it is.
 
-Fit the words and sentences to `childAge`, so that the child can read the story alone. Keep it \
-safe and kind: no weapons used on people, killing, gore, alcohol, drugs, tobacco, swearing, \
-insults, self-harm or sexual content; no reward for a dangerous act; no going off with a \
-stranger; no fear left unresolved.
+class StoryTask(Task[StoryCase, Story]):
+    options_type = StoryOptions
 
-Write 100 to 600 words for ages 5-7, 200 to 1000 for ages 8-10, and 300 to 1500 for ages 11-12. \
-In Chinese, count characters: 150 to 900, 300 to 1500, and 450 to 2250.
+    def instruct(
+        self, case: Case[StoryCase], requirements: Mapping[str, str], context: Context
+    ) -> str:
+        child, mapping = case.data, context.mapping
+        aloud, length = is_read_aloud(child, context), requirements.get("length")
+        if length is None and (aloud or case.facets.get("ageBand") not in STATED_BANDS):
+            length = length_in_words(*default_words(child, aloud))
+        form = "task" if mapping is None else "text" if mapping.text else "mapped"
+        details = tuple(name for name in DETAILS if getattr(child, name))
+        text = write_instructions(requirements.get("scenes", "6"), length, aloud, form, details)
+        return self.instructions if text == self.instructions else text
 
-Give a `title` and 6 `scenes`, numbered from 1. Each scene has its `text`, and a \
-`sceneDescription` for the illustrator. `wordCount` is the number of words in the scenes' text."""
+    def adapt(self, value: Json, language: str, context: Context) -> Json:
+        return complete_story(value, language, context)
 
-STORY: Task[StoryCase, Story] = Task("story", "1", _INSTRUCTIONS, Story, read_story_case)
+    def suggest_mapping(self, original: Json) -> Mapping[str, str]:
+        return suggest_mapping(original)
+
+    def parse(self, raw: Json, case: Case[StoryCase]) -> Story:
+        mapped = isinstance(raw, dict) and "absentFields" in raw
+        try:
+            return from_json(MappedStory if mapped else Story, raw)
+        except ShapeError as error:
+            raise InvalidOutput(error.faults, raw) from None
+
+
+STORY: Task[StoryCase, Story] = StoryTask(
+    "story", "1", write_instructions(), Story, read_story_case
+)

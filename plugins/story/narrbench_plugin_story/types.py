@@ -106,3 +106,11 @@ class Story:
         for index, scene in enumerate(self.scenes):
             yield f"scenes[{index}].text", scene.text
             yield f"scenes[{index}].sceneDescription", scene.scene_description
+
+
+@frozen
+class MappedStory(Story):
+    """A story that `output_map` or `output_format` made from an app's own output."""
+
+    #: Of "title" and "sceneDescription", those that the app does not have. They are empty here.
+    absent_fields: tuple[str, ...] = ()
