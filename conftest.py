@@ -80,6 +80,12 @@ def shared(repository):
     return folder
 
 
+@pytest.fixture
+def forked(repository):
+    """A small forked book, with four contradiction forks and two questions."""
+    return json.loads((repository / "examples/forked-book/mill.json").read_text("utf-8"))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -186,6 +186,7 @@ from .running.worker import Worker as Worker
 from .terminal.console import console as console, one_line as one_line, print_styled as print_styled
 from .terminal.estimate_view import format_estimate as format_estimate
 from .terminal.figures import (
+    by_number as by_number,
     format_case_figures as format_case_figures,
     format_difference as format_difference,
     format_interval as format_interval,

@@ -10,7 +10,7 @@ from typing import Any
 
 from narrbench_core import Scorecard, Session, json_schema, load_config, read_toml
 from narrbench_core.config import Settings, SystemSettings
-from narrbench_plugin_book import Fixture
+from narrbench_plugin_book import Fixture, ForkedBook
 from narrbench_plugin_chapter_suspense.matching import CLIFFHANGER, OPENING
 from narrbench_plugin_guardian.task import DETECTORS as GUARDIAN
 from narrbench_plugin_story import StoryCase
@@ -125,6 +125,7 @@ def generated() -> dict[str, str]:
     session = Session(load_config({}))
     schemas = {
         "book-fixture": json_schema(Fixture),
+        "forked-book": json_schema(ForkedBook),
         "story-case": json_schema(StoryCase),
         "bench": config_schema(session),
         "result": result_schema(),

@@ -9,7 +9,7 @@ REPORTS = {
     "junit": "JUnit XML",
     "markdown": "a summary for a pull request",
 }
-_DIMENSIONS = ("language", "tag", "detector", "device", "ageBand")
+_DIMENSIONS = ("language", "tag", "detector", "device", "ageBand", "level", "kind", "distance")
 
 
 def add_config_argument(parser: ArgumentParser) -> None:

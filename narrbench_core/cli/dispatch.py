@@ -40,6 +40,7 @@ _KNOWN = {
     "check": ("manuscript", "check a manuscript as a linter would"),
     "import": ("manuscript", "turn a manuscript into a fixture"),
     "inject": ("inject", "plant errors in a book, to make a private benchmark"),
+    "editions": ("editions", "write a forked book's editions as fixtures"),
     "why": ("why", "explain why a story works"),
     "audit": ("audit", "show that no score can be earned without reading"),
     "calibrate": ("calibrate", "measure a judge against labels"),

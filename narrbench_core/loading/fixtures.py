@@ -35,6 +35,8 @@ class Loaded:
     reader: Reader
     #: The user's, and not a built-in one.
     own: bool = True
+    #: The id of the first case that its record stands for.
+    first: str = ""
 
     @property
     def is_long(self) -> bool:
@@ -173,8 +175,11 @@ def load_cases(
                 continue
             for reader in readers:
                 if (case := read_case(reader, record)) is not None:
+                    own, tagged = reference != BUILTIN, Record({"tags": list(case.tags)})
+                    if not own and long_tags is not None and _unwanted(tagged, long_tags):
+                        break
                     for each in with_siblings(case):
-                        _add(loaded, Loaded(each, record.place, reader, reference != BUILTIN))
+                        _add(loaded, Loaded(each, record.place, reader, own, case.id))
                     break
             else:
                 if reference != BUILTIN:

@@ -265,17 +265,18 @@ def _warn_of_lost_gold(
 ) -> None:
     """Cases and labels that load, but that this run cannot score as their author meant."""
     tasks = {evaluator.task.read_case: evaluator.task for evaluator in evaluators.values()}
+    scored = {item.first for item in cases if item.case.id in used}
     faults = [
         f"{item.place}: {problem.message}"
         for item in cases
-        if item.case.id in used
-        for problem in tasks[item.reader].problems(item.case)
+        if item.first in scored
+        for problem in (*item.case.problems, *tasks[item.reader].problems(item.case))
         if not problem.warning
     ]
     idle = [
         f"{item.place}: left out, since this run scores none of its gold."
         for item in cases
-        if item.case.id not in used
+        if item.first == item.case.id and item.first not in scored
     ]
     for found in filter(None, (faults, idle)):
         more = f" There are {len(found)} like it." if len(found) > 1 else ""

@@ -1,5 +1,7 @@
 """Numbers as people read them, in the terminal and in reports."""
 
+import re
+
 from narrbench_core.records.llm import Usage
 from narrbench_core.records.results import EvaluatorInfo, SummaryRow
 from narrbench_core.scoring.compare import CaseChange, MetricChange
@@ -40,3 +42,8 @@ def format_usage(usage: Usage) -> str:
         f"{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out, cost {cost}"
         + (f"; {usage.pending} waiting for an answer" if usage.pending else "")
     )
+
+
+def by_number(part: str) -> tuple[str, str]:
+    """A sort key for slices, which puts "5-7" before "11-12"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), part), part

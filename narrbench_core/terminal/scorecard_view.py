@@ -16,14 +16,14 @@ from narrbench_core.scoring.gate import Decision, decide
 from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
 from narrbench_core.terminal.comparison_view import comparison_blocks
 from narrbench_core.terminal.console import console, one_line, print_indented
-from narrbench_core.terminal.figures import format_interval, format_usage
+from narrbench_core.terminal.figures import by_number, format_interval, format_usage
 
 #: Without --verbose, a list stops here.
 _LISTED = 15
 #: With more evaluators, one generator's figures are run together to fit a screen.
 _SHOWN_IN_FULL = 3
 #: A measuring evaluator shows its headline along these.
-_USUAL_SLICES = ("language", "detector")
+_USUAL_SLICES = ("language", "detector", "level", "distance")
 _LABEL_WIDTH, _COLUMN_WIDTH = 30, 20
 _UNSCORED: dict[Outcome, str] = {"invalid": "red", "error": "yellow", "skipped": "dim"}
 _COLOURS = {"PASS": "green", "FAIL": "red"}
@@ -132,7 +132,7 @@ def _lines(
             slices.setdefault(row.slice, []).append(row.metric)
     usual = _USUAL_SLICES if info.headline.name != PASS_RATE else ()
     for dimension in by or usual:
-        parts = sorted(part for part in slices if part.startswith(f"{dimension}="))
+        parts = sorted((part for part in slices if part.startswith(f"{dimension}=")), key=by_number)
         for part in parts if by or len(parts) > 1 else ():
             headline = [info.headline.name] if info.headline.name in slices[part] else []
             for name in dict.fromkeys(slices[part]) if by else headline:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import TypeVar
 
 from attrs import evolve
 
@@ -9,39 +10,85 @@ from narrbench_core import (
     Case,
     InputError,
     Json,
+    JsonObject,
     Problem,
     Record,
     choices,
     from_json,
     language_code,
+    list_faults,
     to_json,
     unknown_keys,
 )
+from narrbench_plugin_book.editions import make_editions
+from narrbench_plugin_book.forks import ForkedBook, fork_faults, fork_problems, is_forked
 from narrbench_plugin_book.gold import Fixture
 from narrbench_plugin_book.quotes import locate
 from narrbench_plugin_book.types import Book
+
+F = TypeVar("F", bound=Fixture)
 
 _TELLTALE = {"chapters", "knowledgeBase", "expectedIssues", "contentType"}
 #: These say nothing about the right answer, so editing them leaves a baseline comparable.
 _NOT_GOLD = {"id", "locale", "name", "description", "contentType", "tags"}
 _IDS = {"id", "chapterId", "closesIn"}
 _INPUT = ("chapters", "knowledgeBase", "worldConstraints")
+#: The key under which an ordinary fixture carries a forked book, as those from `inject` do.
+_NESTED = "forkedBook"
 
 
 def read_book_case(record: Record) -> Case[Fixture] | None:
-    if _TELLTALE.isdisjoint(record.data):
+    """A forked book gives an edition, with its twin as a sibling."""
+    data = record.data
+    if _TELLTALE.isdisjoint(data):
         return None
-    fixture = from_json(Fixture, _tidy(record.data))
+    if (forked := read_forked_book(data)) is None:
+        return _case(data)
+    book, source = forked
+    cases = [_case(edition) for edition in make_editions(book, source)]
+    doubts = [m for m in _unknown(ForkedBook, source) if m.message.startswith("$.forks")]
+    problems = (*doubts, *fork_problems(book))
+    if source is not data:
+        cases.insert(0, _case({key: value for key, value in data.items() if key != _NESTED}))
+    return evolve(cases[0], siblings=tuple(cases[1:]), problems=problems)
+
+
+def read_forked_book(data: JsonObject) -> tuple[ForkedBook, JsonObject] | None:
+    """The forked book that a record is, or carries under `forkedBook`, with its own record."""
+    if isinstance(nested := data.get(_NESTED), dict) and is_forked(nested):
+        try:
+            return read_forked_book(nested)
+        except InputError as error:
+            raise InputError(f"in $.{_NESTED}: {error}") from None
+    if not is_forked(data):
+        return None
+    book = _read(ForkedBook, data)
+    if faults := list(fork_faults(book)):
+        raise InputError(f"{list_faults(faults)}.")
+    return book, data
+
+
+def _read(kind: type[F], data: JsonObject) -> F:
+    fixture = from_json(kind, _tidy(data))
     if all(chapter.order_index is not None for chapter in fixture.chapters):
         chapters = sorted(fixture.chapters, key=lambda chapter: chapter.order_index or 0)
     else:
         chapters = [evolve(chapter, order_index=i) for i, chapter in enumerate(fixture.chapters)]
     _check(fixture)
-    fixture = evolve(fixture, chapters=tuple(chapters))
-    book = Book(fixture.chapters, fixture.knowledge_base, fixture.world_constraints)
-    gold = {k: v for k, v in record.data.items() if k not in _NOT_GOLD and k not in _INPUT}
-    language = language_code(fixture.locale)
-    return Case(fixture.id, language, to_json(book), fixture, record.data, gold, fixture.tags)
+    return evolve(fixture, chapters=tuple(chapters))
+
+
+def _case(data: JsonObject) -> Case[Fixture]:
+    fixture = _read(Fixture, data)
+    shown = to_json(Book(fixture.chapters, fixture.knowledge_base, fixture.world_constraints))
+    if answers := fixture.expected_answers:
+        shown["questions"] = [
+            {"id": each.id, "question": each.question, "options": list(each.options)}
+            for each in answers
+        ]
+    gold = {k: v for k, v in data.items() if k not in _NOT_GOLD and k not in _INPUT}
+    language, tags = language_code(fixture.locale), fixture.tags
+    return Case(fixture.id, language, shown, fixture, data, gold, tags, unit=fixture.pair_id)
 
 
 def _tidy(data: Json) -> Json:
@@ -75,6 +122,13 @@ def _check(fixture: Fixture) -> None:
                 f"$.knowledgeBase[{index}].metadata.diesIn: there is no chapter "
                 f"{entry.dies_in!r}. {choices(entry.dies_in, fixture.order)}"
             )
+    asked = [answer.id for answer in fixture.expected_answers]
+    for index, answer in enumerate(fixture.expected_answers):
+        if len(answer.options) != 2 or answer.choice not in (0, 1) or answer.id in asked[:index]:
+            raise InputError(
+                f"$.expectedAnswers[{index}]: give it an id of its own, two options, and a choice "
+                "of 0 or 1."
+            )
     for index, issue in enumerate(fixture.expected_issues or ()):
         where = f"$.expectedIssues[{index}]"
         if not (issue.substring or issue.description_pattern or issue.detector_id):
@@ -87,9 +141,13 @@ def _check(fixture: Fixture) -> None:
             ) from None
 
 
-def book_problems(case: Case[Fixture]) -> Iterator[Problem]:
-    for message in unknown_keys(Fixture, case.record):
+def _unknown(kind: type[Fixture], data: JsonObject) -> Iterator[Problem]:
+    for message in unknown_keys(kind, data):
         yield Problem(message.partition(" Choose from:")[0] + " It is kept.", warning=True)
+
+
+def book_problems(case: Case[Fixture]) -> Iterator[Problem]:
+    yield from _unknown(Fixture, case.record)
     for key, value in case.gold.items():
         yield from _misplaced(case.data, _tidy(value), f"$.{key}")
 

@@ -1,8 +1,14 @@
 """A book fixture: a book with its labels. Every kind of label is optional."""
 
+from typing import Literal
+
 from attrs import frozen
 
 from narrbench_plugin_book.types import Book
+
+#: How much it takes to get from a fork's setup to its test.
+Level = Literal["stated", "implied", "two-step", "chain"]
+QuestionKind = Literal["cause", "motive", "plant", "arc", "turning-point"]
 
 
 @frozen
@@ -107,6 +113,38 @@ class ExpectedForeshadowing:
     label: str = ""
 
 
+@frozen
+class ContinuityTest:
+    """A passage that contradicts its setup in one edition of a forked book, and not in the twin."""
+
+    id: str
+    broken: bool
+    test: Place
+    setup: Place
+    level: Level
+    #: Words from the setup to the test.
+    distance: int
+    kind: str = ""
+    detector_id: str = "l1.entity-contradiction"
+    bridges: tuple[Place, ...] = ()
+    why: str = ""
+
+
+@frozen
+class ExpectedAnswer:
+    """A question about one edition of a forked book. Its twin has the other answer."""
+
+    id: str
+    question: str
+    options: tuple[str, ...]
+    choice: int
+    kind: str
+    #: Words from its first passage to the end of the book.
+    distance: int
+    passages: tuple[Place, ...] = ()
+    why: str = ""
+
+
 @frozen(slots=False, kw_only=True)
 class Fixture(Book):
     """A list that is None was not labelled. An empty one says that there is nothing to find."""
@@ -135,3 +173,7 @@ class Fixture(Book):
     expected_turning_points: tuple[KindAt, ...] | None = None
     expected_acts: tuple[ExpectedAct, ...] | None = None
     expected_foreshadowing: tuple[ExpectedForeshadowing, ...] | None = None
+    #: What an edition shares with its twin. The two count as one in intervals.
+    pair_id: str = ""
+    continuity_tests: tuple[ContinuityTest, ...] = ()
+    expected_answers: tuple[ExpectedAnswer, ...] = ()

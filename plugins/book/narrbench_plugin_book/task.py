@@ -26,7 +26,7 @@ class ReadingTask(Task[Fixture, Out]):
     def disguise(self, case: Case[Fixture]) -> JsonObject:
         shown = _plain_ids(case.data)
         chapters = [c | {"id": shown.get(c["id"], c["id"])} for c in case.input["chapters"]]
-        bible = _renamed(case.input["knowledgeBase"], shown)
+        bible = rename_chapters(case.input["knowledgeBase"], shown)
         rules = case.input["worldConstraints"]
         return {
             "chapters": chapters,
@@ -36,7 +36,7 @@ class ReadingTask(Task[Fixture, Out]):
 
     def restore(self, raw: Json, case: Case[Fixture]) -> Json:
         own = {shown: own for own, shown in _plain_ids(case.data).items()}
-        return _renamed(raw, own) if own else raw
+        return rename_chapters(raw, own) if own else raw
 
     def problems(self, case: Case[Fixture]) -> Sequence[Problem]:
         return list(book_problems(case))
@@ -52,14 +52,15 @@ def _plain_ids(fixture: Fixture) -> dict[str, str]:
     return {chapter.id: f"{prefix}{n}" for n, chapter in enumerate(fixture.chapters, 1)}
 
 
-def _renamed(data: Json, names: Mapping[str, str]) -> Json:
+def rename_chapters(data: Json, names: Mapping[str, str]) -> Json:
+    """A bible or an output with new chapter ids, which `names` gives by the old."""
     if isinstance(data, list):
-        return [_renamed(item, names) for item in data]
+        return [rename_chapters(item, names) for item in data]
     if not isinstance(data, dict):
         return data
     return {
         key: names.get(value, value)
         if key in _CHAPTER_KEYS and isinstance(value, str)
-        else _renamed(value, names)
+        else rename_chapters(value, names)
         for key, value in data.items()
     }

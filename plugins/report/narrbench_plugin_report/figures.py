@@ -1,12 +1,11 @@
 """The summary as tables with one column for each generator."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
 
-from narrbench_core import COVERAGE, Metric, Scorecard, SummaryRow
+from narrbench_core import COVERAGE, Metric, Scorecard, SummaryRow, by_number
 
 #: About a screenful.
 _MOST_LINES = 24
@@ -88,17 +87,12 @@ def slices(scorecard: Scorecard) -> dict[str, list[Line]]:
     return tables
 
 
-def _by_number(part: str) -> tuple[str, str]:
-    """Puts "5-7" before "11-12"."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), part), part
-
-
 def _lines(scorecard: Scorecard, rows: Sequence[SummaryRow]) -> Iterator[Line]:
     found = {(row.generator, row.evaluator, row.metric, row.slice or ""): row for row in rows}
     for info in (info for info in scorecard.evaluators if info.metrics):
         metrics = sorted(info.metrics, key=lambda metric: metric != info.headline)
         parts = {row.slice or "" for row in rows if row.evaluator == info.name}
-        for part in sorted(parts, key=_by_number):
+        for part in sorted(parts, key=by_number):
             for metric in metrics:
                 key = info.name, metric.name, part
                 cells = tuple(found.get((g.name, *key)) for g in scorecard.generators)
