@@ -1,3 +1,6 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from narrbench_plugin_guardian.analyser import disk_cache
@@ -32,3 +35,16 @@ def test_a_changed_library_voids_the_file(folder, tmp_path, monkeypatch):
 def test_a_folder_that_cannot_be_written_costs_only_time(folder):
     folder.write_text("a file in its place")
     assert disk_cache.Store("a", "json").get(lambda: 1) == 1
+
+
+def test_threads_that_come_together_share_one_load():
+    loads = []
+
+    @disk_cache.load_once
+    def load(code):
+        time.sleep(0.05)
+        loads.append(code)
+        return len(loads)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(load, ["en"] * 4)) == [1] * 4

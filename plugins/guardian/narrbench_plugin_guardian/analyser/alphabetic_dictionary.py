@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from narrbench_plugin_guardian.analyser.disk_cache import Store, look_up, packed
+from narrbench_plugin_guardian.analyser.disk_cache import Store, load_once, look_up, packed
 
 #: The share of running text from which a word is common enough to be offered as a correction.
 COMMON = 1e-6
@@ -53,7 +53,7 @@ def _derive(code: str) -> tuple[dict[str, float], dict[str, str]]:
     return {w: share for w, share in shares.items() if share >= COMMON}, packed(entries, _WIDTH)
 
 
-lexicon = cache(Lexicon)
+lexicon = load_once(Lexicon)
 
 
 def deletions(word: str) -> set[str]:

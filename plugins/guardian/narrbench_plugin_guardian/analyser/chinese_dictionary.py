@@ -14,7 +14,7 @@ from typing import Any
 
 from narrbench_core import HAN
 from narrbench_plugin_guardian.analyser.alphabetic_dictionary import CACHED_WORDS
-from narrbench_plugin_guardian.analyser.disk_cache import Store, look_up, packed
+from narrbench_plugin_guardian.analyser.disk_cache import Store, load_once, look_up, packed
 from narrbench_plugin_guardian.analyser.manuscript import Manuscript
 
 HAN_RUN = re.compile(f"[{HAN}]+")
@@ -149,7 +149,7 @@ def _sound(reading: str) -> str:
     return _MERGED.sub("", plain)
 
 
-@cache
+@load_once
 def dictionary() -> Dictionary:
     return Dictionary()
 

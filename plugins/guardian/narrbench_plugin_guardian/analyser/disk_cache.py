@@ -10,10 +10,25 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import cache, wraps
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
+
+T = TypeVar("T")
+
+
+def load_once(load: Callable[..., T]) -> Callable[..., T]:
+    """Like `functools.cache`, but threads that come together wait for the first one's result."""
+    cached, lock = cache(load), threading.Lock()
+
+    @wraps(load, updated=())
+    def locked(*arguments: object) -> T:
+        with lock:
+            return cached(*arguments)
+
+    return locked
 
 
 class Store:

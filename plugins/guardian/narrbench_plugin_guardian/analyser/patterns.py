@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from narrbench_core import Context, InputError, Skip, read_toml
-from narrbench_plugin_guardian.analyser.disk_cache import Store
+from narrbench_plugin_guardian.analyser.disk_cache import Store, load_once
 
 PACKAGE = "narrbench_plugin_guardian"
 _FILES = ("language.toml", "cast.toml", "facts.toml", "proofread.toml")
@@ -111,7 +111,7 @@ class Compiled:
             self._store.write(dict(list(self._pickles.items())[-_MOST_KEPT:]))
 
 
-compiled = cache(Compiled)
+compiled = load_once(Compiled)
 
 
 def _added(known: Any, value: Any) -> Any:

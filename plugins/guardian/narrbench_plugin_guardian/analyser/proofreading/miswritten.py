@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cache
 from operator import add
 from typing import TYPE_CHECKING
 
@@ -21,6 +20,7 @@ from narrbench_plugin_guardian.analyser.chinese_dictionary import (
     look_alikes,
     surroundings,
 )
+from narrbench_plugin_guardian.analyser.disk_cache import load_once
 from narrbench_plugin_guardian.analyser.manuscript import Manuscript, Page, searchable
 from narrbench_plugin_guardian.analyser.proofreading.slip import Slip, is_deliberate
 from narrbench_plugin_guardian.analyser.proofreading.spelling import corrections
@@ -157,7 +157,7 @@ def _options(pair: str, similar: Mapping[str, set[str]]) -> Iterator[_Fix]:
                 yield word, extra + stranded + tone + _GAIN_EITHER
 
 
-@cache
+@load_once
 def _phrase_matcher() -> tuple[AhoCorasick, list[str]]:
     from ahocorasick_rs import AhoCorasick, Implementation
 
