@@ -35,6 +35,8 @@ _LANES = {"guardian": ISSUE, "style-prose": SUGGESTION}
 #: A quote of more words than this is about its sentence, and not about an ignored word in it.
 _WORDS_OF_A_SLIP = 3
 _ID_LENGTH = 8
+#: In text with no full stops, an id depends on only this many characters around its quote.
+_LONGEST_SENTENCE, _AROUND = 4000, 200
 
 
 @frozen
@@ -169,7 +171,10 @@ def _placed(
             continue
         text, detector = chapter.content, finding.detector_id
         sentences = texts[chapter.id].sentences
-        quote, sentence = text[slice(*span)], text[slice(*(span_at(sentences, span[0]) or span))]
+        start, end = span_at(sentences, span[0]) or span
+        if end - start > _LONGEST_SENTENCE:
+            start, end = max(start, span[0] - _AROUND), min(end, span[0] + _AROUND)
+        quote, sentence = text[slice(*span)], text[start:end]
         yield Remark(
             fingerprint(detector, letters(quote), letters(sentence))[:_ID_LENGTH],
             chapter.id,
