@@ -28,14 +28,15 @@ def read_table(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
         text, separator = "\n" + text[declared.end() :], declared[1]
     else:
         separator = max(_SEPARATORS, key=lambda mark: _width(_header(_head(text, mark))[1]))
-    start, header = _header(_head(text, separator))
+    quoted = separator != "\t" or _quotes_its_cells(text)
+    start, header = _header(_head(text, separator, quoted))
     if not header:
         raise InputError(f"{path}: no header row. Name the columns on the first line.")
     if twice := [name for name in header if name and header.count(name) > 1]:
         raise InputError(f"{path}, line {start}: two columns are named {twice[0]!r}. Rename one.")
     line = start
     try:
-        for line, cells in _rows(text, separator, strict=True):
+        for line, cells in _rows(text, separator, quoted, strict=True):
             if line <= start or cells == header:
                 continue
             if any(cells[len(header) :]):
@@ -50,9 +51,24 @@ def read_table(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
         ) from None
 
 
-def _rows(text: str, separator: str, strict: bool = False) -> Iterator[Row]:
-    source = io.StringIO(text, newline=None)
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=strict)
+def _quotes_its_cells(text: str) -> bool:
+    """Whether tab-separated text follows CSV's rules. Many programs write quotation marks as is."""
+    try:
+        cells = (cell for _, row in _rows(text, "\t", strict=True) for cell in row)
+        # A cell with both would be several rows, between two marks that do not belong together.
+        return not any("\t" in cell and "\n" in cell for cell in cells)
+    except csv.Error:
+        return False
+
+
+def _rows(text: str, separator: str, quoted: bool = True, strict: bool = False) -> Iterator[Row]:
+    reader = csv.reader(
+        io.StringIO(text, newline=None),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=strict,
+    )
     line = 1
     for row in reader:
         cells = [cell.strip() for cell in row]
@@ -61,9 +77,9 @@ def _rows(text: str, separator: str, strict: bool = False) -> Iterator[Row]:
         line = reader.line_num + 1
 
 
-def _head(text: str, separator: str) -> list[Row]:
+def _head(text: str, separator: str, quoted: bool = True) -> list[Row]:
     try:
-        return list(islice(_rows(text, separator), _HEADER_WITHIN))
+        return list(islice(_rows(text, separator, quoted), _HEADER_WITHIN))
     except csv.Error:
         return []
 

@@ -1,6 +1,6 @@
 import pytest
 
-from narrbench_core import InputError, read_text
+from narrbench_core import InputError, read_table, read_text
 
 
 @pytest.mark.parametrize(
@@ -119,3 +119,18 @@ def test_validate_reports_every_broken_file(toy, cli, project):
     assert "a.json" in ran.out
     assert "b.json" in ran.out
     assert cli("validate").code == 0
+
+
+@pytest.mark.parametrize(
+    ("written", "cells"),
+    [
+        (['"Pip" the crab', "sea"], ['"Pip" the crab', "sea"]),
+        (['"Pip', 'a 6"'], ['"Pip', 'a 6"']),
+        (['"Pip', "sea"], ['"Pip', "sea"]),
+        (['"""Pip"" the crab"', '"two\nlines"'], ['"Pip" the crab', "two\nlines"]),
+    ],
+)
+def test_tab_separated_cells_are_read_whether_or_not_their_writer_quotes(project, written, cells):
+    rows = "".join(f"c{number}\t{cell}\ten\n" for number, cell in enumerate(written))
+    path = project.write("cases.tsv", f"id\ttheme\tlanguage\n{rows}")
+    assert [row["theme"] for _, row in read_table(path)] == cells
