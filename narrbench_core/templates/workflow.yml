@@ -1,5 +1,7 @@
 # Make this job a required check, and a failed check or a regression blocks the merge.
 # It needs baselines/main.json in the repository: narrbench run --llm --save-baseline main
+# Add the judge's key twice under Settings > Secrets and variables: for Actions and for Dependabot,
+# whose pull requests see only its own secrets. Do not skip the job for them: a skip counts as a pass.
 name: narrbench
 
 on:
@@ -30,12 +32,18 @@ jobs:
         run: >-
           narrbench run --llm --compare main --html reports/report.html
           --junit reports/junit.xml --markdown reports/summary.md
+      - name: Explain a missing key
+        if: failure() && github.secret_source != 'Actions'
+        run: >-
+          echo "::notice::Pull requests from Dependabot or a fork get no Actions secrets.
+          If the key is missing, add it under Settings > Secrets and variables > Dependabot,
+          or push the fork's commits to a branch of this repository."
       - name: Summarise
         if: always() && hashFiles('reports/summary.md') != ''
         run: cat reports/summary.md >> "$GITHUB_STEP_SUMMARY"
       - name: Keep the report
         if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: narrbench-report
           path: reports/

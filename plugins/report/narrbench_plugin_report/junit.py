@@ -37,6 +37,7 @@ class JUnitReport:
             suite.set("time", f"{sum(float(case.attrib['time']) for case in cases):.3f}")
             _total(suite)
         _total(root)
+        del root.attrib["skipped"]  # The JUnit schema that Jenkins checks has it on a suite only.
         indent(root)
         return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
 
