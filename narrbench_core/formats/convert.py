@@ -5,20 +5,30 @@ is a fault with a `$.path`. JSON keys are camelCase; config keys are the fields'
 """
 
 import math
-import types
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, MutableSequence, MutableSet, Sequence, Set
+from enum import EnumMeta
 from functools import cache, partial
+from itertools import chain, repeat
 from pathlib import Path
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import attrs
 import cattrs
-from cattrs.cols import is_mapping, is_sequence
+from cattrs.cols import list_structure_factory, mapping_structure_factory
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 from narrbench_core.errors import InputError, choices, list_faults
 from narrbench_core.formats.compiled import Naming, reader
 from narrbench_core.formats.json_text import Json
+from narrbench_core.formats.type_hints import (
+    allowed_values,
+    container,
+    fixed_items,
+    is_list,
+    is_table,
+    is_union,
+    item_type,
+)
 
 T = TypeVar("T")
 Hook = Callable[[Any, Any], Any]
@@ -27,6 +37,13 @@ Hook = Callable[[Any, Any], Any]
 SPARSE = {"sparse": True}
 _KINDS: dict[Any, str] = {str: "text", int: "a whole number", float: "a number"}
 _KINDS |= {bool: "true or false", Path: "a path", type(None): "null"}
+#: What is built for each kind of list. The first that fits is taken.
+_BUILT: tuple[tuple[type, type], ...] = (
+    (MutableSet, set),
+    (Set, frozenset),
+    (MutableSequence, list),
+    (Sequence, tuple),
+)
 
 
 class ShapeError(InputError):
@@ -78,23 +95,19 @@ def fields_of(cls: type) -> dict[str, "attrs.Attribute[Any]"]:
     return {f.name: f for f in attrs.fields(attrs.resolve_types(cls)) if f.init}
 
 
-def is_union(kind: Any) -> bool:
-    return get_origin(kind) in (Union, types.UnionType)
-
-
-def _is_literal(kind: Any) -> bool:
-    return get_origin(kind) is Literal
-
-
 def describe_type(kind: Any) -> str:
     """A type in a user's words."""
     if is_union(kind):
         return " or ".join(describe_type(k) for k in get_args(kind) if k is not type(None))
-    if _is_literal(kind):
-        return "one of " + ", ".join(repr(value) for value in get_args(kind))
+    if get_origin(kind) is Annotated:
+        return describe_type(get_args(kind)[0])
+    if values := allowed_values(kind):
+        return "one of " + ", ".join(map(repr, values))
+    if members := fixed_items(kind):
+        return f"a list of {len(members)}"
     if kind in _KINDS:
         return _KINDS[kind]
-    return "any value" if kind is Any else "a list" if is_sequence(kind) else "an object"
+    return "any value" if kind is Any else "a list" if is_list(kind) else "an object"
 
 
 def _structure(cls: type[T], data: Json, naming: Naming, path: str) -> T:
@@ -147,14 +160,18 @@ def _number(value: Any, kind: Any) -> float:
     raise _wrong(value, kind)
 
 
-def _literal(value: Any, kind: Any) -> Any:
-    if any(value == option and type(value) is type(option) for option in get_args(kind)):
+def _choice(value: Any, kind: Any) -> Any:
+    """A member of an Enum, or one of a Literal's values."""
+    if isinstance(kind, EnumMeta) and type(value) is kind:
         return value
-    if isinstance(value, str):  # Structured output does not hold a model to an enum's letter case.
-        alike = [o for o in get_args(kind) if isinstance(o, str) and o.lower() == value.lower()]
-        if len(alike) == 1:
-            return alike[0]
-    raise _wrong(value, kind)
+    options = allowed_values(kind)
+    alike = [option for option in options if value == option and type(value) is type(option)]
+    if isinstance(value, str) and not alike:
+        # Structured output does not hold a model to an enum's letter case.
+        alike = [o for o in options if isinstance(o, str) and o.lower() == value.lower()]
+    if len(alike) != 1:
+        raise _wrong(value, kind)
+    return kind(alike[0]) if isinstance(kind, EnumMeta) else alike[0]
 
 
 def _only(accepted: tuple[type, ...], hook: Hook) -> Hook:
@@ -184,13 +201,18 @@ def _converter(naming: Naming) -> cattrs.Converter:
     def record(cls: type) -> Hook:
         return _only((dict,), make_dict_structure_fn(cls, converter, **overrides(cls)))
 
+    def fixed_tuple(value: Any, kind: Any) -> Any:
+        if not isinstance(value, list | tuple) or len(value) != len(fixed_items(kind)):
+            raise _wrong(value, kind)
+        return converter._structure_tuple(value, kind)
+
     def sequence(kind: Any) -> Hook:
-        arguments: tuple[Any, ...] = get_args(kind)
-        if get_origin(kind) is tuple and Ellipsis not in arguments:
-            return _only((list, tuple), converter._structure_tuple)
-        build = list if get_origin(kind) is list else tuple
-        items = cattrs.cols.list_structure_factory(list[arguments[0]], converter)  # type: ignore[valid-type]
-        return _only((list, tuple), lambda value, _: build(items(value, kind)))
+        if fixed_items(kind):
+            return fixed_tuple
+        build = next(built for abstract, built in _BUILT if issubclass(container(kind), abstract))
+        as_list = list[item_type(kind)]  # type: ignore[misc,valid-type]
+        items = list_structure_factory(as_list, converter)
+        return _only((list, tuple, set, frozenset), lambda value, _: build(items(value, as_list)))
 
     def union(value: Any, kind: Any) -> Any:
         members = [k for k in _members(kind) if k is not type(None)]
@@ -208,11 +230,11 @@ def _converter(naming: Naming) -> cattrs.Converter:
     for kind, hook in ((str, _exactly), (bool, _exactly), (Path, _exactly), (float, _number)):
         converter.register_structure_hook(kind, hook)
     converter.register_structure_hook(int, _whole)
-    converter.register_structure_hook_func(_is_literal, _literal)
+    converter.register_structure_hook_func(lambda kind: bool(allowed_values(kind)), _choice)
     converter.register_structure_hook_func(is_union, union)
-    converter.register_structure_hook_factory(is_sequence, sequence)
+    converter.register_structure_hook_factory(is_list, sequence)
     converter.register_structure_hook_factory(
-        is_mapping, lambda kind: _only((dict,), converter.gen_structure_mapping(kind))
+        is_table, lambda kind: _only((dict,), mapping_structure_factory(kind, converter))
     )
     converter.register_structure_hook_factory(attrs.has, record)
     converter.register_unstructure_hook_factory(
@@ -225,6 +247,11 @@ def _members(kind: Any) -> tuple[Any, ...]:
     return get_args(kind) if is_union(kind) else (kind,)
 
 
+def _items(kind: Any, data: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
+    """Each value of a list with its type."""
+    return zip(chain(fixed_items(kind), repeat(item_type(kind))), data, strict=False)
+
+
 def _unknown(kind: Any, data: Json, naming: Naming, path: str) -> Iterator[str]:
     for member in _members(kind):
         if isinstance(data, dict) and attrs.has(member):
@@ -234,12 +261,12 @@ def _unknown(kind: Any, data: Json, naming: Naming, path: str) -> Iterator[str]:
                     yield from _unknown(known[key], value, naming, f"{path}.{key}")
                 else:
                     yield f"{path}.{key}: unknown key. {choices(key, known)}"
-        elif isinstance(data, dict) and is_mapping(member):
+        elif isinstance(data, dict) and is_table(member):
             for key, value in data.items():
-                yield from _unknown(get_args(member)[1], value, naming, f"{path}.{key}")
-        elif isinstance(data, list) and is_sequence(member):
-            for index, value in enumerate(data):
-                yield from _unknown(get_args(member)[0], value, naming, f"{path}[{index}]")
+                yield from _unknown(item_type(member), value, naming, f"{path}.{key}")
+        elif isinstance(data, list) and is_list(member):
+            for index, (item, value) in enumerate(_items(member, data)):
+                yield from _unknown(item, value, naming, f"{path}[{index}]")
 
 
 def _respell(kind: Any, data: Any, folder: Path) -> Any:
@@ -248,8 +275,6 @@ def _respell(kind: Any, data: Any, folder: Path) -> Any:
     for member in _members(kind):
         if member is Path and isinstance(data, str | Path):
             return folder / Path(data).expanduser()
-        if _is_literal(member) and isinstance(data, str) and data.lower() in get_args(member):
-            return data.lower()
         if isinstance(data, Mapping) and attrs.has(member):
             known = fields_of(member)
             spelled = {}
@@ -260,8 +285,8 @@ def _respell(kind: Any, data: Any, folder: Path) -> Any:
                 else:
                     spelled[key] = value
             return spelled
-        if isinstance(data, Mapping) and is_mapping(member):
-            return {key: inner(get_args(member)[1], value) for key, value in data.items()}
-        if isinstance(data, list | tuple) and is_sequence(member):
-            return [inner(get_args(member)[0], value) for value in data]
+        if isinstance(data, Mapping) and is_table(member):
+            return {key: inner(item_type(member), value) for key, value in data.items()}
+        if isinstance(data, list | tuple) and is_list(member):
+            return [inner(item, value) for item, value in _items(member, data)]
     return data
