@@ -162,7 +162,11 @@ from .errors import (
     printable as printable,
     tell as tell,
 )
-from .formats.files import ensure_writable as ensure_writable, write_atomically as write_atomically
+from .formats.files import (
+    ensure_writable as ensure_writable,
+    reserve_output as reserve_output,
+    write_atomically as write_atomically,
+)
 from .loading.fixtures import find_records as find_records
 from .loading.session import Session as Session, open_session as open_session
 from .protocols import Command as Command, Executor as Executor

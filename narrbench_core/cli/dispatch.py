@@ -5,11 +5,11 @@ import inspect
 import io
 import os
 import sys
-import threading
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
+from narrbench_core.cli.process import end_process, prepare_process
 from narrbench_core.concurrency.gc_pause import seldom_collecting
 from narrbench_core.errors import (
     EXIT_NO_ANSWER,
@@ -21,12 +21,11 @@ from narrbench_core.errors import (
     printable,
     tell,
 )
+from narrbench_core.formats.overwrite_guard import guarding_inputs
 from narrbench_core.loading.registry import Registry, origin
 from narrbench_core.names import __version__, canonical
 from narrbench_core.redaction import redact
 
-#: An idle thread ends well within this.
-_THREAD_GRACE_SECONDS = 0.5
 _OWN = {
     "run": "score a system, and gate it against a baseline",
     "compare": "compare two result files or baselines",
@@ -55,7 +54,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        code = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        with guarding_inputs():
+            code = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
         return code
     except NarrbenchError as error:
@@ -76,15 +76,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def script() -> NoReturn:
     """`main` as a whole process."""
-    code = main()
-    abandoned = [thread for thread in threading.enumerate() if thread.name == "narrbench"]
-    for thread in abandoned:
-        thread.join(_THREAD_GRACE_SECONDS / len(abandoned))
-    if any(thread.is_alive() for thread in abandoned):
-        # Shutting down under a thread that is still in compiled code aborts, and loses the code.
-        sys.stderr.flush()
-        os._exit(code)
-    sys.exit(code)
+    prepare_process()
+    end_process(main())
 
 
 def _dispatch(argv: list[str]) -> int:

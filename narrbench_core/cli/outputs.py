@@ -8,7 +8,7 @@ from attrs import evolve
 
 from narrbench_core.cli.arguments import REPORTS
 from narrbench_core.errors import InputError, choices, tell
-from narrbench_core.formats.files import ensure_writable, write_atomically
+from narrbench_core.formats.files import reserve_output, write_atomically
 from narrbench_core.loading.registry import Registry
 from narrbench_core.names import canonical
 from narrbench_core.scoring.compare import Comparison, compare
@@ -24,13 +24,13 @@ class Outputs:
         self._arguments = arguments
         self._reports: list[tuple[Path, Any]] = []
         if arguments.json:
-            ensure_writable(arguments.json)
+            reserve_output(arguments.json)
         for name in REPORTS:
             if path := getattr(arguments, name):
                 registry = Registry()
                 if not registry.has("reports", name):
                     raise InputError(f"--{name} needs narrbench-plugin-report. Install it.")
-                ensure_writable(path)
+                reserve_output(path)
                 self._reports.append((path, registry.load("reports", name)()))
 
     def deliver(

@@ -1,18 +1,20 @@
 """The work of `narrbench run`, and of the commands that take its options."""
 
 import asyncio
-import signal
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from narrbench_core.api import diff_scorecards
 from narrbench_core.cli.outputs import Outputs
+from narrbench_core.cli.process import stop_signals
 from narrbench_core.concurrency.threads import run_to_end
 from narrbench_core.errors import EXIT_NO_ANSWER, EXIT_OK, NarrbenchError, tell
 from narrbench_core.loading.fixtures import FixtureRef
 from narrbench_core.loading.session import Session, open_session
+from narrbench_core.names import canonical
 from narrbench_core.running.dry_run import estimate_plan
 from narrbench_core.running.plan import make_plan
 from narrbench_core.running.runner import Runner
@@ -58,7 +60,12 @@ def run_from_arguments(
     tell(f"result: {scorecard.path}")
     if any(result.outcome == "error" for result in scorecard.results):
         tell("Run again with --resume to retry only what has no answer.")
-    if arguments.save_baseline is not None:
+    if code and baseline and _would_replace(baseline, arguments, config.folder):
+        tell(
+            f"narrbench: the baseline {arguments.save_baseline!r} was kept, since this run did not "
+            "pass against it. To accept the change, save it without --compare."
+        )
+    elif arguments.save_baseline is not None:
         try:
             saved = scorecard.without_text() if config.run.private else scorecard
             tell(f"baseline: {save_baseline(saved, arguments.save_baseline, config.folder)}")
@@ -68,13 +75,23 @@ def run_from_arguments(
     return code
 
 
+def _would_replace(baseline: Scorecard, arguments: Namespace, folder: Path) -> bool:
+    """Whether the next --compare would find what --save-baseline writes."""
+    if arguments.save_baseline is None or baseline.path is None:
+        return False
+    target = baseline_path(arguments.save_baseline, folder)
+    # By name too, since the new file would hide one that ships or is spelt with `_` for `-`.
+    same_name = canonical(arguments.compare) == canonical(target.stem)
+    return same_name or (target.exists() and target.samefile(baseline.path))
+
+
 def _score(session: Session, fixtures: Sequence[FixtureRef] | None, resume: bool) -> Scorecard:
-    """The scorecard, which after Ctrl-C or SIGTERM holds what was finished."""
+    """The scorecard, which after Ctrl-C or another signal holds what was finished."""
     progress = ProgressLine()
     runner = Runner(session, make_plan(session, fixtures), resume=resume, progress=progress)
 
     async def run() -> None:
-        _cancel_on_sigterm()
+        _cancel_on_signals()
         async with session:
             await runner.run()
 
@@ -88,8 +105,9 @@ def _score(session: Session, fixtures: Sequence[FixtureRef] | None, resume: bool
     return runner.scorecard
 
 
-def _cancel_on_sigterm() -> None:
-    """That is how CI and `timeout` stop a job, and its result is wanted all the same."""
+def _cancel_on_signals() -> None:
+    """Stop between two steps and not inside one, since the result is wanted all the same."""
     if task := asyncio.current_task():
         with suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread.
-            task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+            for number in stop_signals():
+                task.get_loop().add_signal_handler(number, task.cancel)

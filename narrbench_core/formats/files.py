@@ -10,6 +10,7 @@ from typing import Any
 
 from narrbench_core.errors import InputError
 from narrbench_core.formats.json_text import MAX_DEPTH, Json, JsonError, parse_json
+from narrbench_core.formats.overwrite_guard import note_input, note_output
 
 #: A million-word novel is about 6 MB.
 MAX_FILE_BYTES = 256 * 2**20
@@ -24,6 +25,7 @@ _MARKS = (
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    note_input(path)
     try:
         if path.stat().st_size <= limit:
             with path.open("rb") as file:
@@ -118,6 +120,12 @@ def ensure_writable(path: Path) -> None:
         raise _unwritable(path, "it is a folder")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise _unwritable(path, "permission denied")
+
+
+def reserve_output(path: Path) -> None:
+    """`ensure_writable` for a command's output flag. It also refuses any file that is an input."""
+    note_output(path)
+    ensure_writable(path)
 
 
 def write_atomically(path: Path, content: str | bytes | Iterable[bytes]) -> None:

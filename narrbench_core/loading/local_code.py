@@ -10,6 +10,7 @@ from typing import Any
 
 from narrbench_core.errors import InputError, choices
 from narrbench_core.formats.json_text import fingerprint
+from narrbench_core.formats.overwrite_guard import note_input
 
 
 def load_object(reference: str, folder: Path) -> Any:
@@ -30,6 +31,8 @@ def load_object(reference: str, folder: Path) -> Any:
         raise InputError(
             f"{reference!r} failed to load: {type(error).__name__}: {error}. Mend that module."
         ) from error
+    if file := getattr(module, "__file__", None):
+        note_input(Path(file))
     try:
         return reduce(getattr, name.split("."), module)
     except AttributeError:

@@ -15,6 +15,7 @@ from narrbench_core.formats.compiled import writer
 from narrbench_core.formats.convert import ShapeError, camel, fields_of, from_json, to_json
 from narrbench_core.formats.files import read_json, write_atomically
 from narrbench_core.formats.json_text import MAX_DEPTH, JsonObject, dump_json
+from narrbench_core.formats.overwrite_guard import note_input
 from narrbench_core.records.results import CaseInfo, Output, Result
 from narrbench_core.records.scores import Metric
 from narrbench_core.scoring.scorecard import FORMAT, CaseVerdict, Scorecard
@@ -101,7 +102,7 @@ def save_scorecard(scorecard: Scorecard, path: str | Path) -> None:
 
 @seldom_collecting()
 def load_scorecard(path: str | Path) -> Scorecard:
-    path = Path(path)
+    note_input(path := Path(path))
     data, lists = None, dict[str, Any]()
     with suppress(OSError, ValueError, LookupError, TypeError, ShapeError):
         if path.is_file() and path.stat().st_size <= MAX_RESULT_BYTES:

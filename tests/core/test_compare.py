@@ -139,3 +139,11 @@ def test_a_private_baseline_holds_no_text_and_still_gates(toy, cli, project):
     assert len(files) == 2
     assert not any(word in f.read_text() for f in files for word in ("Wilhelmina", "said", " off"))
     assert "a: PASS → FAIL" in cli("run", *WORSE, "--compare", "main").out
+
+
+@pytest.mark.parametrize("name", ["main", "baselines/main.json"])
+def test_a_run_that_fails_against_a_baseline_does_not_replace_it(against, cli, name):
+    words = ("run", *WORSE, "--evaluator", "share", "--compare", name, "--save-baseline")
+    assert [cli(*words, "main").code for _ in range(2)] == [1, 1]
+    assert "baseline: " in cli(*words, "other").err
+    assert "baseline: " in against("--save-baseline", "main").err

@@ -8,7 +8,7 @@ from narrbench_core import (
     add_config_argument,
     comma_list,
     dump_json,
-    ensure_writable,
+    reserve_output,
     tell,
     to_json,
     write_atomically,
@@ -41,7 +41,7 @@ class AuditCommand:
 
     def run(self, arguments: Namespace) -> int:
         for path in filter(None, (arguments.json, arguments.markdown)):
-            ensure_writable(path)
+            reserve_output(path)
         found = audit(
             arguments.generator,
             evaluators=arguments.evaluator,

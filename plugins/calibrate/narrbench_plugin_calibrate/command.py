@@ -13,8 +13,8 @@ from narrbench_core import (
     add_config_argument,
     console,
     dump_json,
-    ensure_writable,
     format_estimate,
+    reserve_output,
     tell,
     write_atomically,
 )
@@ -74,9 +74,7 @@ class Calibrate:
             )
             return EXIT_OK
         if arguments.json:
-            if arguments.file and arguments.json.resolve() == Path(arguments.file).resolve():
-                raise InputError(f"--json {arguments.json} would overwrite the labels. Rename it.")
-            ensure_writable(arguments.json)
+            reserve_output(arguments.json)
         progress = ProgressLine()
         try:
             found = calibrate(

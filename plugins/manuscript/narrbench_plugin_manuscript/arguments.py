@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from narrbench_core import Case, Context, InputError, Session, ensure_writable
+from narrbench_core import Case, Context, InputError, Session, reserve_output
 from narrbench_plugin_book import Fixture
 from narrbench_plugin_manuscript.loading import load_book
 
@@ -36,7 +36,7 @@ def ensure_output(path: Path, arguments: Namespace) -> None:
     for source in filter(None, (arguments.book, arguments.bible)):
         if path.is_file() and source.exists() and path.samefile(source):
             raise InputError(f"{path}: this would overwrite an input. Choose another name.")
-    ensure_writable(path)
+    reserve_output(path)
 
 
 def ensure_fixture_output(output: Path, arguments: Namespace) -> bool:

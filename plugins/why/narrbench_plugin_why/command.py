@@ -14,9 +14,9 @@ from narrbench_core import (
     add_config_argument,
     choices,
     dump_json,
-    ensure_writable,
     find_records,
     open_session,
+    reserve_output,
     run_to_end,
     tell,
     to_json,
@@ -63,15 +63,7 @@ class Why:
 
     def run(self, arguments: Namespace) -> int:
         for path in filter(None, (arguments.json, arguments.html, arguments.markdown)):
-            if any(
-                path.resolve() == given.resolve()
-                for given in (arguments.book, arguments.bible)
-                if given
-            ):
-                raise InputError(
-                    f"{path}: the report would overwrite its input. Name another file."
-                )
-            ensure_writable(path)
+            reserve_output(path)
         pages: list[tuple[Report, Phrases]] = run_to_end(_explained(arguments))
         if arguments.json:
             data = [to_json(report) for report, _ in pages]
