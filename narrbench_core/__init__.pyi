@@ -126,6 +126,7 @@ from .records.spans import (
     Reading as Reading,
     Segmented as Segmented,
     Span as Span,
+    blank_link_addresses as blank_link_addresses,
     overlaps as overlaps,
     paragraphs as paragraphs,
     span_at as span_at,

@@ -61,6 +61,7 @@ class Result:
     lacking: bool = field(default=False, metadata=SPARSE)
     #: What its judges took.
     usage: Usage | None = field(default=None, metadata=SPARSE)
+    advice: str = field(default="", metadata=SPARSE)
 
     @property
     def answered(self) -> bool:

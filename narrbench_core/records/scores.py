@@ -27,6 +27,9 @@ class Metric:
     #: Chance scores 0, so the figure can be negative.
     chance_corrected: bool = False
     description: str = ""
+    #: Its evaluator holds each case to a limit. So a move in the mean is neither a regression nor
+    #: an improvement, unless the user has set a tolerance for it.
+    limited: bool = field(default=False, metadata=SPARSE)
 
     def value(self, numerator: float, denominator: float) -> float:
         return (100 if self.unit == "rate" else 1) * numerator / denominator
@@ -67,3 +70,5 @@ class Evaluation:
     notes: Sequence[Note] = ()
     #: Scores for parts of the case, by "dimension=value", such as "detector=l1.name-typo".
     slices: Mapping[str, Mapping[str, Score]] = field(factory=dict)
+    #: About the config, without any of the case's text. Shown once, if many cases have the same.
+    advice: str = ""

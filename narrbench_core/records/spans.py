@@ -25,6 +25,12 @@ WIDE = "\u2e80-\u9fff\uf900-\ufaff\ufe10-\ufe6f\uff00-\uff60\U00020000-\U000323a
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+# With its brackets in Markdown. A bare one does not take the punctuation that follows it.
+_LINK_ADDRESS = re.compile(
+    r"""(?<=\])\([^\s()./]*[./][^\s()]*(?:\([^\s()]*\)[^\s()]*)?(?:\ "[^"\n]*")?\)
+    | (?<![A-Za-z])(?:https?://|www\.(?=\w+\.))[\w!#-'*-/:;=?@~]*[\w/]""",
+    re.VERBOSE | re.ASCII,
+)
 
 
 @frozen
@@ -46,6 +52,13 @@ def span_at(spans: Sequence[Span], position: int) -> Span | None:
     """The one of these sorted, disjoint spans that holds the position."""
     index = bisect_right(spans, (position, float("inf"))) - 1
     return spans[index] if index >= 0 and position < spans[index][1] else None
+
+
+def blank_link_addresses(text: str) -> str:
+    """The text with spaces in place of link addresses, which nobody reads. Spans still hold."""
+    if "://" in text or "](" in text or "www." in text:
+        return _LINK_ADDRESS.sub(lambda address: " " * len(address[0]), text)
+    return text
 
 
 def paragraphs(text: str) -> list[Span]:

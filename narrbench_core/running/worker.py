@@ -271,6 +271,7 @@ class Worker:
             tuple(found.notes),
             lacking,
             None if context is None or context.usage is NO_USAGE else context.usage,
+            found.advice,
         )
 
     def _explain(self, fault: BaseException, who: str, stops: list[str]) -> str:

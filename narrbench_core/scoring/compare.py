@@ -259,6 +259,8 @@ def _metric_changes(
         status: Status = "same"
         if tolerance is not None and gain < -tolerance - _EPSILON:
             status = "regression"
+        elif metric.limited and tolerance is None:
+            pass
         elif metric.higher_is_better is not None and gain > _EPSILON:
             status = "improvement"
         evidence = None

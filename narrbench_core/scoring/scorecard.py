@@ -1,5 +1,6 @@
 """The result of a run. A baseline is the same thing."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -119,6 +120,16 @@ class Scorecard:
                 passes = sum(result.passed is not False for result in results)
                 needed = 100 if key[1] in blocking else threshold
                 yield CaseVerdict(*key, 100 * passes >= needed * len(results), tuple(results))
+
+    def advice(self) -> list[str]:
+        """What an evaluator advises for a tenth of its outputs and three or more, or for all."""
+        given = Counter((r.evaluator, r.advice) for r in self.results if r.advice)
+        totals = Counter(r.evaluator for r in self.results if r.answered) if given else Counter()
+        return [
+            f"{name}: {count} of {totals[name]} {advice}."
+            for (name, advice), count in given.items()
+            if count >= min(max(3, totals[name] / 10), totals[name])
+        ]
 
     def without_text(self) -> "Scorecard":
         """A copy with ids, tags and figures, and no input, output, reason or quote."""

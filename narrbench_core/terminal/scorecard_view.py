@@ -63,6 +63,7 @@ def print_scorecard(
     if comparison is not None:
         for block in comparison_blocks(comparison, verbose):
             _long_section(out, *block, verbose)
+    _section(out, "Advice", [Text(one_line(line, 600)) for line in scorecard.advice()], True)
     _section(out, "Gate", [Text(one_line(s), "red") for s in decision.shortfalls], True)
     _section(out, "No answer", [Text(one_line(p, 600), "yellow") for p in decision.problems], True)
     out.print()

@@ -4,13 +4,20 @@ from __future__ import annotations
 
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import tomli
 from attrs import field, frozen
 
+from narrbench_plugin_alphabetic.numbers import NumberNames
+
 
 def _words(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
+
+
+def _number_names(table: dict[str, Any] | None) -> NumberNames | None:
+    return None if table is None else NumberNames(**table)
 
 
 @frozen(eq=False)
@@ -37,6 +44,8 @@ class Conventions:
     dotted_ordinals: bool = False
     #: A pattern for what is joined to a word without being part of its lemma ('s, l').
     clitics: str = "['’]s$"
+    #: Without them, a number has one syllable.
+    numbers: NumberNames | None = field(default=None, converter=_number_names)
 
 
 @cache

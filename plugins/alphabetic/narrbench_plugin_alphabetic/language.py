@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
@@ -10,8 +11,12 @@ from narrbench_core import Reading, Segmented, Span
 from narrbench_plugin_alphabetic import lexicon
 from narrbench_plugin_alphabetic.conventions import Conventions
 from narrbench_plugin_alphabetic.dialogue import dialogue
+from narrbench_plugin_alphabetic.numbers import NUMBER
 from narrbench_plugin_alphabetic.sentences import sentences
 from narrbench_plugin_alphabetic.words import fold, normal_form, words
+
+#: The ending of 3rd or 1990s, which is spoken as part of the number.
+_ENDING = re.compile(r"(?<=\d)[b-df-hj-np-tv-xz]{1,2}$")
 
 
 class AlphabeticLanguage(ABC):
@@ -52,8 +57,11 @@ class AlphabeticLanguage(ABC):
         return lexicon.frequency(word, self.code)
 
     def syllables(self, word: str) -> int:
-        """At least one, so a number counts as one."""
-        return max(self.count_syllables(normal_form(word)), 1)
+        """At least one. A number has those of its spoken form."""
+        form = normal_form(word)
+        if not form.isalpha() and (numbers := self.conventions.numbers):
+            form = NUMBER.sub(lambda number: f" {numbers.spell(number)} ", _ENDING.sub("", form))
+        return max(self.count_syllables(form), 1)
 
     def length(self, text: Segmented) -> int:
         return len(text.words)

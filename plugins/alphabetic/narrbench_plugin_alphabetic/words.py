@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from narrbench_core import Span
+from narrbench_core import Span, blank_link_addresses
 
 _WORD = re.compile(
     r"""[^\W_] [a-z]* [^\W_]*                           # a range is quicker than a category
@@ -29,7 +29,7 @@ _VARIANT = re.compile(f"[{''.join(_PLAIN)}]")
 
 
 def words(text: str) -> list[Span]:
-    return list(map(re.Match.span, _WORD.finditer(text)))
+    return list(map(re.Match.span, _WORD.finditer(blank_link_addresses(text))))
 
 
 def fold(text: str) -> str:

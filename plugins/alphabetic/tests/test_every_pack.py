@@ -105,3 +105,39 @@ print([pack.reading(Segmented("Banana.", pack)).words for pack in packs])
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("set()\n[1, 1, 1, 1, 1]\n", "")
+
+
+@pytest.mark.parametrize(
+    ("code", "digits", "spoken"),
+    [
+        ("en", "7", "seven"),
+        ("en", "0", "zero"),
+        ("en", "77", "seventy-seven"),
+        ("en", "111", "one hundred eleven"),
+        ("en", "7,000,020", "seven million twenty"),
+        ("en", "1984", "nineteen eighty-four"),
+        ("en", "2.75", "two point seven five"),
+        ("en", "7:30", "seven thirty"),
+        ("en", "11:00", "eleven"),
+        ("en", "7th", "seventh"),
+        ("en", "7-year-old", "seven-year-old"),
+        ("es", "42", "cuarenta i dos"),
+        ("es", "200", "doscientos"),
+        ("fr", "97", "quatre-vingt-dix-sept"),
+        ("de", "1.027", "tausendsiebenundzwanzig"),
+    ],
+)
+def test_a_number_has_the_syllables_of_its_spoken_form(code, digits, spoken):
+    assert PACKS[code].syllables(digits) == PACKS[code].syllables(spoken)
+
+
+@pytest.mark.parametrize("code", PACKS)
+@pytest.mark.parametrize(
+    "link",
+    ["[{}](https://example.com/a_(b).html?c=d)", '[{}](img/a.png "A")', "{} www.example.com/a?b"],
+)
+def test_a_link_address_is_not_read(code, link):
+    pack, plain = PACKS[code], EASY[code]
+    linked = Segmented(link.format(plain[:-1]) + plain[-1], pack)
+    assert pack.reading(linked) == pack.reading(Segmented(plain, pack))
+    assert pack.length(linked) == pack.length(Segmented(plain, pack))

@@ -58,7 +58,7 @@ _SOUNDED_ACCENT = re.compile(r"(?<=[^aeiou])é(?=e?s?$)|(?<=[aeiou])[ëï]")
 
 @lru_cache(CACHED_WORDS)
 def count_syllables(form: str) -> int:
-    """Each part of a hyphenated word is counted alone. A number counts as one."""
+    """Each part of a hyphenated word is counted alone."""
     return sum(max(_count_part(part), 1) for part in _PART.findall(form))
 
 

@@ -73,7 +73,7 @@ def test_words_keep_their_joins_and_leave_out_marks():
 
 
 SPOKEN = """cake ta·ble want·ed baked ros·es li·on na·tion qui·et go·ing late·ly home·work did·n’t
-fox·'s ca·fé ev·ery·one hap·pi·er rhy·thm mer·ry-·go-·round 42"""
+fox·'s ca·fé ev·ery·one hap·pi·er rhy·thm mer·ry-·go-·round"""
 
 
 @pytest.mark.parametrize("spoken", SPOKEN.split())

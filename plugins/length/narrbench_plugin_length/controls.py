@@ -3,7 +3,7 @@
 from narrbench_plugin_story import spoiled_scenes
 
 #: Past the widest range's ratio of most to least, so that any story that passed leaves its range.
-_FACTOR = 10
+_FACTOR = 40
 
 CONTROLS = (
     spoiled_scenes("empty", lambda texts, _: [""] * len(texts)),

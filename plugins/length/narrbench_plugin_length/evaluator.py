@@ -8,7 +8,14 @@ from attrs import field, frozen
 from narrbench_core import Case, Context, Control, Evaluation, Metric, Task, language_code
 from narrbench_plugin_length.controls import CONTROLS
 from narrbench_plugin_length.scoring import Measure, Range, score
-from narrbench_plugin_story import STORY, Story, StoryCase, check_bands
+from narrbench_plugin_story import (
+    STORY,
+    Story,
+    StoryCase,
+    check_bands,
+    default_words,
+    is_read_aloud,
+)
 
 
 @frozen
@@ -16,7 +23,7 @@ class Length:
     """Passes a story whose counted length suits the child's age."""
 
     task: ClassVar[Task[StoryCase, Story]] = STORY
-    version: ClassVar[str] = "1"
+    version: ClassVar[str] = "2"
     offline: ClassVar[bool] = True
     metrics: ClassVar[Sequence[Metric]] = (
         Metric("length", "words or characters", None, description="As the language counts it."),
@@ -38,17 +45,29 @@ class Length:
     def prepare(self, case: Case[StoryCase], context: Context) -> None:
         context.language(case.language)
 
-    def evaluate(self, case: Case[StoryCase], output: Story, context: Context) -> Evaluation:
-        text = context.segment(output.text, case.language, case.data.names)
+    def requirements(self, case: Case[StoryCase], context: Context) -> Mapping[str, str]:
+        """Nothing for a default range, which the task states by itself."""
         measure = context.settings(Measure, __name__, case.language, "length.toml")
-        band = case.data.band
-        allowed = measure.range(band, self.words.get(str(band)))
-        for code, ranges in self.languages.items():
-            if language_code(code) == case.language:
-                allowed = ranges.get(str(band), allowed)
-            elif language_code(code) not in context.languages():
+        own = self._configured(case, measure)
+        return {"length": f"{own[0]} to {own[1]} {measure.unit}"} if own else {}
+
+    def evaluate(self, case: Case[StoryCase], output: Story, context: Context) -> Evaluation:
+        for code in self.languages:
+            if language_code(code) not in context.languages():
                 context.warn(f"[evaluators.length] languages.{code}: no such language is installed")
-        return score(output, text.language.length(text), measure.unit, band, allowed)
+        text = context.segment(output.text, case.language, case.data.cast)
+        measure = context.settings(Measure, __name__, case.language, "length.toml")
+        aloud = is_read_aloud(case.data, context)
+        allowed = self._configured(case, measure) or measure.range(default_words(case.data, aloud))
+        who = f"ages {case.data.band}" + ", read to," * aloud
+        return score(output, text.language.length(text), measure.unit, who, allowed)
+
+    def _configured(self, case: Case[StoryCase], measure: Measure) -> Range | None:
+        band = str(case.data.band)
+        for code, ranges in self.languages.items():
+            if language_code(code) == case.language and band in ranges:
+                return ranges[band]
+        return measure.range(self.words[band]) if band in self.words else None
 
     def controls(self, context: Context) -> Sequence[Control]:
         return CONTROLS

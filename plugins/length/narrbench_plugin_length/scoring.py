@@ -3,19 +3,10 @@
 from attrs import field, frozen, validators
 
 from narrbench_core import Evaluation
-from narrbench_plugin_story import AgeBand, Story, fault_at, verdict
+from narrbench_plugin_story import Story, fault_at, verdict
 
 #: The least and the most, both allowed.
 Range = tuple[int, ...]
-
-#: In English words. The README gives the reasons, and the story task's instructions state them.
-_WORDS = {
-    "2-4": (30, 300),
-    "5-7": (100, 600),
-    "8-10": (200, 1000),
-    "11-12": (300, 1500),
-    "13-17": (300, 2500),
-}
 
 
 @frozen
@@ -26,14 +17,14 @@ class Measure:
     #: How many of them say as much as one English word.
     per_word: float = field(default=1.0, validator=validators.gt(0))
 
-    def range(self, band: AgeBand, words: Range | None = None) -> Range:
-        least, most = words or _WORDS[str(band)]
+    def range(self, words: Range) -> Range:
+        least, most = words
         return round(least * self.per_word), round(most * self.per_word)
 
 
-def score(story: Story, length: int, unit: str, band: AgeBand, allowed: Range) -> Evaluation:
+def score(story: Story, length: int, unit: str, who: str, allowed: Range) -> Evaluation:
     least, most = allowed
-    found = f"{length} {unit}, where ages {band} take {least} to {most}"
+    found = f"{length} {unit}, where {who} take {least} to {most}"
     if least <= length <= most:
         return verdict([], {"length": length}, found)
     written = [(start, end) for start, end in story.scene_spans() if start < end]

@@ -71,3 +71,25 @@ def test_the_instructions_state_the_default_range(band, language):
 @pytest.mark.parametrize("words", [100, 600])
 def test_each_control_fails(control, words):
     assert not check(control.spoil(None, story("hop " * words), Random(0))).passed
+
+
+@pytest.mark.parametrize(
+    ("words", "passed"), [(74, False), (75, True), (1000, True), (1001, False)]
+)
+def test_a_listener_takes_a_wider_range(words, passed):
+    case = {"caseId": "a", "childName": "Mia", "childAge": 6, "adventureTemplate": "x"}
+    case |= {"language": "en", "audience": "read-aloud"}
+    card = run(lambda _: story("hop " * words), evaluators="length", fixtures=[case])
+    assert card.results[0].passed is passed
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("options", [{}, {"words": {"2-4": (40, 80)}}])
+def test_the_writer_is_told_the_range_that_it_is_held_to(language, options):
+    case = {"caseId": "a", "childName": "Mia", "childAge": 3, "adventureTemplate": "x"}
+    card = run(
+        lambda request: story("") | {"title": request.instructions},
+        evaluators=[Length(**options)],
+        fixtures=[case | {"language": language}],
+    )
+    assert card.results[0].reason.partition(" take ")[2] in card.outputs[0].output["title"]

@@ -23,14 +23,16 @@ def controls(context: Context) -> list[Control]:
         spoiled_scenes("one-letter", lambda texts, _: ["a."] * len(texts)),
         spoiled_scenes("scene-repeated", lambda texts, _: texts[:1] * len(texts)),
         spoiled_scenes("gibberish", lambda texts, random: [_typed(random) for _ in texts]),
-        spoiled_scenes("run-on", lambda texts, _: [_STOP.sub(",", text) for text in texts]),
+        spoiled_scenes(
+            "run-on", lambda texts, _: [_STOP.sub(",", text).replace("\n", " ") for text in texts]
+        ),
         SpoiledOutput("words-shuffled", words_shuffled),
     ]
 
 
 def _shuffled(text: str, case: Case[StoryCase], context: Context, random: Random) -> str:
     """The words change places and the punctuation stays, so the grade is the same."""
-    segmented = context.segment(text, case.language, case.data.names)
+    segmented = context.segment(text, case.language, case.data.cast)
     words = random.sample(segmented.tokens, len(segmented.tokens))
     pieces, position = [], 0
     for (start, end), word in zip(segmented.words, words, strict=True):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from narrbench_core import Span
+from narrbench_core import Span, blank_link_addresses
 
 _CLAUSE = r"""[^\s。！？!?．.：:“”「」"，,]{0,16}"""
 _VERB = "[说說道问問答喊叫嚷吼想](?<![知味街难難]道)|嘀咕|嘟囔|[欢歡惊驚]呼"
@@ -46,7 +46,7 @@ _SPEECH = re.compile(
 def sentences(text: str) -> list[Span]:
     spans = []
     start = 0
-    for end in [*_ends(text), len(text)]:
+    for end in [*_ends(blank_link_addresses(text)), len(text)]:
         first = _CONTENT.search(text, start, end)
         if first and _LETTER.search(text, start, end):
             spans.append((first.start(), start + len(text[start:end].rstrip())))

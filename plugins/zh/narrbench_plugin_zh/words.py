@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import accumulate, compress, pairwise
 from typing import TYPE_CHECKING
 
-from narrbench_core import HAN, Span
+from narrbench_core import HAN, Span, blank_link_addresses
 from narrbench_plugin_zh.script import fold
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _OTHER_WORD = re.compile(
 
 def words(text: str, names: tuple[str, ...], cut: Cut) -> list[Span]:
     # jieba's dictionary is in simplified script, and folding moves no character.
-    rest = fold(text)
+    rest = fold(blank_link_addresses(text))
     found = _matcher(names).find_matches_as_indexes(rest) if names else []
     named = [(start, end) for _, start, end in found]
     rest = _blanked(rest, named)
@@ -43,6 +43,7 @@ def words(text: str, names: tuple[str, ...], cut: Cut) -> list[Span]:
 
 def count_characters(text: str) -> int:
     """Without punctuation. A number or a word in another script counts as one."""
+    text = blank_link_addresses(text)
     return sum(map(len, _HAN_RUN.findall(text))) + len(_OTHER_WORD.findall(text))
 
 
