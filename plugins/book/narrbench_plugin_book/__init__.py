@@ -15,6 +15,7 @@ from narrbench_plugin_book.gold import (
     ExpectedQuality,
     Fixture,
     KindAt,
+    Level,
     Place,
     Trap,
 )
@@ -56,6 +57,7 @@ __all__ = [
     "Fork",
     "ForkedBook",
     "KindAt",
+    "Level",
     "Place",
     "ReadingTask",
     "Trap",

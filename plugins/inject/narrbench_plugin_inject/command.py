@@ -11,6 +11,7 @@ from narrbench_core import (
     dump_json,
     one_line,
     open_session,
+    tell,
     write_atomically,
 )
 from narrbench_plugin_inject.injection import DEFAULT_COUNT, inject
@@ -19,7 +20,7 @@ from narrbench_plugin_manuscript import add_book_arguments, ensure_fixture_outpu
 
 
 class Inject:
-    """Make a private fixture from your own book, by planting errors and traps in a copy."""
+    """Make a private fixture from your own book, with planted errors, traps and twins."""
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_book_arguments(parser)
@@ -45,15 +46,18 @@ class Inject:
     def run(self, arguments: Namespace) -> int:
         output: Path = arguments.output
         device = ensure_fixture_output(output, arguments)
+        session = open_session(config=arguments.config)
         fixture = inject(
             arguments.book,
             arguments.bible,
             count=arguments.count,
             seed=arguments.seed,
             locale=arguments.locale,
-            context=open_session(config=arguments.config).context(),
+            context=session.context(),
         )
         write_atomically(output, dump_json(fixture, indent=True) + b"\n")
+        for warning in session.warnings:
+            tell(f"warning: {warning}")
         if not device:
             errors, traps = (
                 Counter(label["detectorId"] for label in fixture[key])
@@ -61,9 +65,11 @@ class Inject:
             )
             lines = [f"{'':24}{'errors':>7}{'traps':>7}"]
             lines += [f"{kind:24}{errors[kind]:>7}{traps[kind]:>7}" for kind in KINDS]
-            advice = (
-                "Score a system on it with `narrbench run --evaluator guardian --fixtures FILE`."
-            )
+            evaluators = "--evaluator guardian"
+            if forked := fixture.get("forkedBook"):
+                lines.append(f"twins: {len(forked['forks'])} tests, each broken in one of the two")
+                evaluators += " --evaluator continuity"
+            advice = f"Score a system on it with `narrbench run {evaluators} --fixtures FILE`."
             lines += [one_line(f"{output}: written with seed {arguments.seed}.", 4096), advice]
             console().print("\n".join(lines), soft_wrap=True)
         return EXIT_OK

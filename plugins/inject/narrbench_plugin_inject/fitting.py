@@ -22,7 +22,7 @@ _WORDING = (
         "mentions",
         "deaths",
     ),
-    *("facts", "contradictions", "slips", "oddities"),
+    *("facts", "contradictions", "slips", "oddities", "forks"),
 )
 
 Rewrite = Callable[[str], str]

@@ -21,6 +21,7 @@ from narrbench_plugin_inject.people import Namer, own_cast
 from narrbench_plugin_inject.planting import Plant, plant
 from narrbench_plugin_inject.slots import slots_in
 from narrbench_plugin_inject.templates import read_templates
+from narrbench_plugin_inject.twins import forked_copy
 from narrbench_plugin_inject.writer import Writer
 from narrbench_plugin_manuscript import load_book
 
@@ -43,19 +44,20 @@ def inject(
 ) -> JsonObject:
     """A fixture of the book with `count` errors and as many traps. Raises InputError.
 
-    Without `count`, it has 40 errors, or fewer in a short book.
+    Without `count`, it has 40 errors, or fewer in a short book. Under `forkedBook` it carries a
+    second copy, which gives the twins for `continuity`. If none can be made, `context` is warned.
     """
     if count is not None and count < 1:
         raise InputError(f"the count is {count}. Give 1 or more.")
     context = context or open_session().context()
     case = load_book(book, context, bible, locale)
     try:
-        return _fixture(case, _plants(case, count, seed, context), seed)
+        return _injected(case, count, seed, context)
     except (InputError, Skip) as error:
         raise InputError(f"{book}: {error}") from None
 
 
-def _plants(case: Case[Fixture], count: int | None, seed: int, context: Context) -> list[Plant]:
+def _injected(case: Case[Fixture], count: int | None, seed: int, context: Context) -> JsonObject:
     book = case.data
     templates = read_templates(context, case.language)
     chapters = [context.segment(chapter.content, case.language) for chapter in book.chapters]
@@ -81,7 +83,15 @@ def _plants(case: Case[Fixture], count: int | None, seed: int, context: Context)
     namer = Namer(templates, language, known, random)
     own = own_cast(book, case.language, templates, context)
     writer = Writer(book, namer, own, namer.invent(count // _ERRORS_PER_PERSON))
-    return plant(count, slots, chapters, writer)
+    fixture = _fixture(case, plant(count, slots, chapters, writer), seed)
+    try:
+        forked = forked_copy(book, chapters, slots, own, templates.forks, random)
+    except InputError as why:
+        context.warn(f"no twins were made for continuity: {why}.")
+        return fixture
+    shared = {key: fixture[key] for key in ("name", "locale", "tags", "worldConstraints")}
+    bible = {"knowledgeBase": to_json(book.knowledge_base)}
+    return fixture | {"forkedBook": {"id": f"{book.id}-twins-{seed}"} | shared | bible | forked}
 
 
 def _fixture(case: Case[Fixture], plants: Sequence[Plant], seed: int) -> JsonObject:

@@ -10,9 +10,10 @@ from narrbench_core import (
     InputError,
     merge_settings,
 )
+from narrbench_plugin_book import Level
 
 PACKAGE = "narrbench_plugin_inject"
-_FILES = ("prose", "names", "dead-character", "entity-contradiction", "proofread")
+_FILES = ("prose", "names", "dead-character", "entity-contradiction", "proofread", "forks")
 
 
 @frozen
@@ -24,6 +25,16 @@ class Template:
     fact: str = ""
     #: Words of the story's world that its trap uses, with their meanings.
     lore: Mapping[str, str] = field(factory=dict)
+
+
+@frozen
+class ForkTemplate:
+    level: Level
+    setup: str
+    test: str
+    kind: str = ""
+    detector_id: str = "l1.entity-contradiction"
+    bridges: tuple[str, ...] = ()
 
 
 @frozen
@@ -70,6 +81,7 @@ class Templates:
     contradictions: tuple[Template, ...]
     slips: tuple[str, ...]
     oddities: tuple[Template, ...]
+    forks: tuple[ForkTemplate, ...] = ()
 
 
 def read_templates(context: Context, language: str) -> Templates:
@@ -105,6 +117,7 @@ def _faults(t: Templates) -> Iterator[str]:
     needs += [(each.text, ("{a}", "{b}", "{is}", "{seems}")) for each in t.contradictions]
     needs += [(text, ("<", "/", ">")) for text in t.slips]
     needs += [(each.text, ("{slip}", "<", "/", ">")) for each in t.oddities]
+    needs += [(text, ("<", "/", ">")) for each in t.forks for text in (each.setup, each.test)]
     for text, parts in needs:
         yield from (f"{text!r} lacks {part}" for part in parts if part not in text)
     for each in t.contradictions:

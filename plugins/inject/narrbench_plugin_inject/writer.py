@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from random import Random
 from typing import Any, TypeVar
 
 from attrs import define, field, frozen
@@ -14,14 +15,14 @@ from narrbench_plugin_inject.slots import Slot
 T = TypeVar("T")
 
 #: One of the book's people is on the scene if named so few characters before.
-_NEARBY = 1500
+NEARBY = 1500
 #: How often the book's own people are used where they can be. The rest keep invented names from
 #: marking a kind.
 _OWN_SHARE = 0.6
 #: The rest of an invented name's traps are spelt just as its typos are.
 _NICKNAME_SHARE = 0.5
 _CHOICE = re.compile(r"\[([^\[\]]*)\]")
-_SIDES = re.compile(r"<([^<>/]*)/([^<>/]*)>")
+SIDES = re.compile(r"<([^<>/]*)/([^<>/]*)>")
 
 
 @frozen
@@ -46,7 +47,7 @@ class Writer:
     _bearers: dict[str, Person | None] = field(factory=dict)
 
     def name_typo(self, slot: Slot, wrong: bool) -> Sentence | None:
-        before = self.book.chapters[slot.chapter].content[max(0, slot.at - _NEARBY) : slot.at]
+        before = self.book.chapters[slot.chapter].content[max(0, slot.at - NEARBY) : slot.at]
         nearby = [person for person in self.own if person.name in before]
         person = self._own_or(nearby, self._invented("alive"))
         template = self._draw("mentions", wrong, self.namer.templates.mentions)
@@ -105,12 +106,12 @@ class Writer:
         slip = self._draw("slips", wrong, self.namer.templates.slips)
         person = self.namer.random.choice(self._invented("alive"))
         both = filled(template.text, slip=slip)
-        text = self._say(_SIDES.sub(r"\1" if wrong else r"\2", both), name=person.name)
+        text = self._say(SIDES.sub(r"\1" if wrong else r"\2", both), name=person.name)
         if wrong:
-            note = "{} should be {}.".format(*map(repr, _SIDES.findall(slip)[0]))
+            note = "{} should be {}.".format(*map(repr, SIDES.findall(slip)[0]))
             return Sentence(text, template.device, note, [person.entry])
         lore = [entry(word, meaning, kind="lore") for word, meaning in template.lore.items()]
-        note = f"{_SIDES.findall(template.text)[0][1]!r} is meant."
+        note = f"{SIDES.findall(template.text)[0][1]!r} is meant."
         return Sentence(text, template.device, note, [person.entry, *lore])
 
     def _invented(self, status: str) -> list[Person]:
@@ -128,9 +129,12 @@ class Writer:
         return deck.pop()
 
     def _say(self, template: str, **fields: str) -> str:
-        chosen = _CHOICE.sub(lambda c: self.namer.random.choice(c[1].split("|")), template)
-        text = filled(chosen, **fields)
+        text = filled(with_choices_made(template, self.namer.random), **fields)
         return text[0].upper() + text[1:]
+
+
+def with_choices_made(template: str, random: Random) -> str:
+    return _CHOICE.sub(lambda choice: random.choice(choice[1].split("|")), template)
 
 
 #: How each detector's sentences are written. None means: try again.

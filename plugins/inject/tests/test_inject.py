@@ -172,3 +172,39 @@ def test_the_book_is_never_overwritten(project, cli):
     path = book(project)
     before = path.read_bytes()
     assert (cli("inject", path, "-o", path).code, path.read_bytes()) == (2, before)
+
+
+@pytest.mark.parametrize(("paragraph", "locale"), BOOKS)
+def test_twins_name_the_books_own_people_and_only_reading_scores(project, paragraph, locale):
+    name = re.search("Dorothea|宝珍|寶珍", paragraph)[0]
+    fixture = inject(book(project, paragraph, locale, knowledgeBase=[{"title": name}]))
+    _, a, b = with_twins = (case := read_book_case(Record(fixture)), *case.siblings)
+    assert [bool(each.data.continuity_tests) for each in with_twins] == [False, True, True]
+    assert (a.data.names, len(a.data.continuity_tests), case.problems) == ((name,), 24, ())
+    text = "".join(chapter.content for chapter in a.data.chapters)
+    for test in a.data.continuity_tests:
+        assert a.data.order[test.setup.chapter_id] < a.data.order[test.test.chapter_id]
+        for sentence in (place.substring for place in (test.setup, test.test, *test.bridges)):
+            assert not re.search(r"[][{}<>|/]", sentence)
+            text = re.sub(r"\s*" + re.escape(sentence), "", text)
+        assert name in test.setup.substring
+    assert text == "".join(each["content"] for each in project.json("book.json")["chapters"])
+
+    def spots_planted_sentences(request):
+        places = [t.test for t in b.data.continuity_tests]
+        flags = [{"chapterId": p.chapter_id, "quote": p.substring} for p in places]
+        return {"findings": [flag | {"detectorId": KINDS[2]} for flag in flags]}
+
+    card = run(spots_planted_sentences, evaluators="continuity", fixtures=[fixture], save=False)
+    figures = {row.metric: row.value for row in card.summary if row.slice is None}
+    assert (figures["recall"], figures["continuity"], card.warnings) == (100, 0, ())
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "why"),
+    [("The gate was open on day {n}. It rained.", "--bible"), (ENGLISH + " {{{{x}}}}", "braces")],
+)
+def test_a_book_that_can_have_no_twins_is_told_why(project, cli, paragraph, why):
+    ran = cli("inject", book(project, paragraph), "-o", "out.json")
+    assert (ran.code, "no twins" in ran.err, why in ran.err) == (0, True, True)
+    assert "forkedBook" not in project.json("out.json")
