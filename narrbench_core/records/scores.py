@@ -46,7 +46,8 @@ class Score(NamedTuple):
 class Note:
     """Evidence for a score. `--verbose` prints it, and the HTML report marks it in the text."""
 
-    #: "hit", "miss", "false-alarm", "trap", "fault", "judge" or "info".
+    #: "hit", "miss", "false-alarm", "trap", "fault", "judge", "info", or "context" for a passage
+    #: that another note rests on. `--verbose` leaves out hits and context.
     kind: str
     message: str
     quote: str = field(default="", metadata=SPARSE)

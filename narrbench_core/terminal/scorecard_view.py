@@ -213,7 +213,7 @@ def _case(card: Scorecard, case: CaseVerdict, accepted: set[tuple[str, str, str]
 
 def _evidence(card: Scorecard) -> Iterator[Text]:
     for result in card.results:
-        if notes := [note for note in result.notes if note.kind != "hit"]:
+        if notes := [note for note in result.notes if note.kind not in ("hit", "context")]:
             yield Text(one_line(f"{_who(card, result)} {result.case_id}"), "bold")
             yield from map(_note, notes)
 

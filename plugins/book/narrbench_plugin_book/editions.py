@@ -48,7 +48,7 @@ def _draw(book: ForkedBook, seed: int) -> dict[str, int]:
     def lot(*words: str) -> int:
         return int(fingerprint(seed, book.id, *words), 16)
 
-    versions = {}
+    versions: dict[str, int] = {}
     forks = sorted(book.forks, key=lambda f: (f.is_question, f.level or "", lot(f.id, "order")))
     for turn, fork in enumerate(forks, lot("first")):
         if fork.is_question:

@@ -59,4 +59,4 @@ def _notes(expected: ExpectedAnswer, chosen: set[int]) -> Iterator[Note]:
             yield Note(kind, message, *where, label)
         else:
             outcome = "right" if right else "missed"
-            yield Note("setup", expected.question, *where, f"{label}, {outcome}")
+            yield Note("context", expected.question, *where, f"{label}, {outcome}")

@@ -57,7 +57,7 @@ def test_slices_and_notes_follow_each_question(forked):
     assert found["kind=motive", "comprehension"] == 100
     assert {row.n for row in card.summary} == {1}
     marks = [(note.kind, note.part) for note in card.results[0].notes]
-    assert marks == [("miss", "three"), ("setup", "one"), ("hit", "two")]
+    assert marks == [("miss", "three"), ("context", "one"), ("hit", "two")]
 
 
 @pytest.mark.parametrize(

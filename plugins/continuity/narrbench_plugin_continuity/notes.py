@@ -43,15 +43,19 @@ def notes(fixture: Fixture, matched: Matched, claims: Claims) -> Iterator[Note]:
 
 def _both_passages(test: ContinuityTest, kind: str) -> Iterator[Note]:
     relation = "contradicts" if test.broken else "flagged, but it agrees with"
-    setup = f"{relation} {test.setup.chapter_id}: “{test.setup.substring}”"
+    setup = f"{relation} chapter {test.setup.chapter_id}: “{test.setup.substring}”"
     label = f"{test.id} ({test.level})"
     why = f" {test.why}" if test.why and test.broken else ""
     yield _note(kind, setup + why, test.test, label)
     # The label differs with the outcome, so that a comparison of two runs shows both passages.
     label += {"hit": ", found", "miss": ", missed", "trap": ", wrongly flagged"}[kind]
-    yield _note("setup", f"tested in {test.test.chapter_id}", test.setup, label)
+    yield _note(
+        "context", f"the setup of the test in chapter {test.test.chapter_id}", test.setup, label
+    )
     for bridge in test.bridges if kind != "hit" else ():
-        yield _note("bridge", f"needed for the test in {test.test.chapter_id}", bridge, label)
+        yield _note(
+            "context", f"a bridge to the test in chapter {test.test.chapter_id}", bridge, label
+        )
 
 
 def _note(kind: str, message: str, place: Place, label: str) -> Note:

@@ -102,7 +102,7 @@ def _body(results: Sequence[Result]) -> str:
     for result in results:
         figures = ", ".join(f"{name} {value:.1f}" for name, value in result.metrics.items())
         lines += [line(result.reason, _LONGEST_REASON), line(figures, _LONGEST_REASON)]
-        notes = [note for note in result.notes if note.kind != "hit"]
+        notes = [note for note in result.notes if note.kind not in ("hit", "context")]
         lines += map(evidence, notes[:_MOST_NOTES])
         if len(notes) > _MOST_NOTES:
             lines.append(f"and {len(notes) - _MOST_NOTES:,} more")
