@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from random import Random
 
 from narrbench_core import Case, Context, Control, Json, NonReader, Oracle, Waiver, to_json
-from narrbench_plugin_book import EMPTY, WORDS_SHUFFLED, Finding, Findings, Fixture, Place
+from narrbench_plugin_book import EMPTY, Finding, Findings, Fixture, Place
 
 _DETECTOR = "l1.entity-contradiction"
 _ORDER = "two passages contradict each other in any order"
@@ -25,7 +25,9 @@ def continuity_controls(context: Context) -> list[Control]:
         NonReader("every-test", lambda case, _: _flagging(_tests(case))),
         NonReader("random", _half_of_the_tests),
         EMPTY,
-        WORDS_SHUFFLED,
+        Waiver(
+            "words-shuffled", "no sentence is left to quote, and every-test is the harder trial"
+        ),
         Waiver("sentences-shuffled", _ORDER),
         Waiver("chapters-shuffled", _ORDER),
     ]
