@@ -1,8 +1,10 @@
 """The examples and the scaffolds, used as their READMEs say."""
 
+import runpy
 import shutil
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -49,6 +51,21 @@ def test_the_story_app_passes_its_gate_until_it_loses_the_childs_name(example, c
     ran = cli("run", "--compare", "main")
     assert ran.code == 1
     assert "personalization" in ran.out.partition("Regressions")[2]
+
+
+def test_the_story_service_is_gated_through_its_config_alone(example, cli, project):
+    example("story-service")
+    with runpy.run_path(str(project.folder / "server.py"))["make_server"](0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        config = (project.folder / "bench.toml").read_text("utf-8")
+        project.write("bench.toml", config.replace("8765", str(server.server_port)))
+        good = cli("run", "--save-baseline", "main")
+        pages = (project.folder / "stories/moon.en.txt").read_text("utf-8")
+        project.write("stories/moon.en.txt", pages.replace("{child}", "Somebody"))
+        bad = cli("run", "--compare", "main")
+        server.shutdown()
+    assert (good.code, bad.code) == (0, 1), good.out
+    assert "personalization" in bad.out.partition("Regressions")[2]
 
 
 @pytest.mark.install
