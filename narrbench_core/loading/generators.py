@@ -42,10 +42,14 @@ def as_system(generator: Any, settings: SystemSettings) -> System:
         return None if value is None else (value,) if isinstance(value, str) else tuple(value)
 
     claims = Claims(declared("detectors"), settings.detector_map)
-    mapping = None
-    if settings.output_map or settings.output_format:
-        mapping = OutputMapping(settings.output_map, settings.output_format == "text")
+    mapping = output_mapping(settings)
     return System(generator, generate, declared("tasks"), claims, settings.timeout, mapping)
+
+
+def output_mapping(settings: SystemSettings) -> OutputMapping | None:
+    if settings.output_map or settings.output_format:
+        return OutputMapping(settings.output_map, settings.output_format == "text")
+    return None
 
 
 def generate_function(generator: Any) -> Callable[..., Any]:

@@ -24,11 +24,12 @@ from narrbench_core.config import (
 from narrbench_core.context import Context
 from narrbench_core.errors import InputError, NarrbenchError, PluginError, choices
 from narrbench_core.formats.convert import ShapeError, fields_of, from_options
-from narrbench_core.loading.generators import LOCAL, System, as_system
+from narrbench_core.loading.generators import LOCAL, System, as_system, output_mapping
 from narrbench_core.loading.languages import Texts
 from narrbench_core.loading.local_code import load_object
 from narrbench_core.loading.registry import Registry
 from narrbench_core.names import canonical
+from narrbench_core.records.output_mapping import OutputMapping
 from narrbench_core.records.task import Case, Request, Task
 
 DEFAULT_PROVIDER = "openai"
@@ -217,8 +218,10 @@ class Session:
         table = self.config.table("generators", name)
         shared = {option_name(k): v for k, v in table.items()}
         if not self._is_local(name, shared.get("plugin")):
-            given = name in self.objects.get("generators", ()) or _OUTPUT_KEYS.isdisjoint(shared)
-            keys = _shared_keys(None if given else self.plugin_class("generators", name, table))
+            loads = "plugin" in shared or self.registry.has("generators", name)
+            loads = loads and name not in self.objects.get("generators", ())
+            in_doubt = loads and not _OUTPUT_KEYS.isdisjoint(shared)
+            keys = _shared_keys(self.plugin_class("generators", name, table) if in_doubt else None)
             shared = {k: v for k, v in shared.items() if k in keys}
         if isinstance(shared.get("detector_map"), Mapping):
             shared["detector_map"] = dict(flatten(shared["detector_map"]))
@@ -226,6 +229,10 @@ class Session:
             return from_options(SystemSettings, shared, f"$.generators.{name}", self.config.folder)
         except ShapeError as error:
             raise InputError(f"{self.config.source}: {error}") from None
+
+    def output_mapping(self, name: str) -> OutputMapping | None:
+        """How a generator's outputs are read. The generator itself is not built."""
+        return output_mapping(self.system_settings(name))
 
     def is_local(self, name: str) -> bool:
         return self._is_local(name, self.system_settings(name).plugin)

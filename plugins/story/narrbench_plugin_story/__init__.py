@@ -3,6 +3,7 @@
 from narrbench_core import UNSPACED
 from narrbench_plugin_story.audience import default_words, is_read_aloud
 from narrbench_plugin_story.bands import by_band, check_bands
+from narrbench_plugin_story.checking import StoryChecker, StoryVerdict, check_story
 from narrbench_plugin_story.outcome import fault_at, verdict
 from narrbench_plugin_story.plain import PlainText, plain_text
 from narrbench_plugin_story.settings import read_settings
@@ -19,8 +20,11 @@ __all__ = [
     "Scene",
     "Story",
     "StoryCase",
+    "StoryChecker",
+    "StoryVerdict",
     "by_band",
     "check_bands",
+    "check_story",
     "default_words",
     "fault_at",
     "is_read_aloud",
