@@ -115,8 +115,8 @@ class SystemSettings:
     timeout: float | None = field(default=None, validator=within(0.001))
     #: A JMESPath expression, from the system's own output to the task's.
     output_map: str | None = field(default=None, validator=_is_jmespath)
-    #: "text" is plain text or Markdown.
-    output_format: Literal["json", "text"] | None = None
+    #: "text" is plain text or Markdown, and "markdown" is another name for it.
+    output_format: Literal["json", "text", "markdown"] | None = None
 
 
 @frozen

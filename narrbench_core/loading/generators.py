@@ -48,7 +48,7 @@ def as_system(generator: Any, settings: SystemSettings) -> System:
 
 def output_mapping(settings: SystemSettings) -> OutputMapping | None:
     if settings.output_map or settings.output_format:
-        return OutputMapping(settings.output_map, settings.output_format == "text")
+        return OutputMapping(settings.output_map, settings.output_format in ("text", "markdown"))
     return None
 
 

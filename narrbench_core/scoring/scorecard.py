@@ -122,13 +122,13 @@ class Scorecard:
                 yield CaseVerdict(*key, 100 * passes >= needed * len(results), tuple(results))
 
     def advice(self) -> list[str]:
-        """What an evaluator advises for a tenth of its outputs and three or more, or for all."""
+        """What an evaluator advises for half of its outputs, or for a tenth and at least three."""
         given = Counter((r.evaluator, r.advice) for r in self.results if r.advice)
         totals = Counter(r.evaluator for r in self.results if r.answered) if given else Counter()
         return [
             f"{name}: {count} of {totals[name]} {advice}."
             for (name, advice), count in given.items()
-            if count >= min(max(3, totals[name] / 10), totals[name])
+            if count >= min(max(3, totals[name] / 10), totals[name] / 2)
         ]
 
     def without_text(self) -> "Scorecard":

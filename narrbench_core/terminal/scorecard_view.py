@@ -56,8 +56,9 @@ def print_scorecard(
     _section(out, "Not scored", list(_unscored(scorecard)), verbose)
     listed = [case for case in verdicts if verbose or not case.passed or case.flaky]
     accepted = {(case.generator, case.evaluator, case.case_id) for case in decision.accepted}
-    cases = (_case(scorecard, case, accepted) for case in listed)
-    _long_section(out, "Cases", cases, len(listed), verbose)
+    lines = _sharing_a_line(listed, accepted)
+    cases = (_case(scorecard, alike, accepted) for alike in lines)
+    _long_section(out, "Cases", cases, len(lines), verbose)
     if verbose:
         _section(out, "Evidence", list(_evidence(scorecard)), True)
     if comparison is not None:
@@ -200,15 +201,30 @@ def _unscored(card: Scorecard) -> Iterator[Text]:
         yield Text.assemble((outcome, colour), " ", one_line(f"{who} {cases}: {reason}", 600))
 
 
-def _case(card: Scorecard, case: CaseVerdict, accepted: set[tuple[str, str, str]]) -> Text:
+def _sharing_a_line(
+    cases: list[CaseVerdict], accepted: set[tuple[str, str, str]]
+) -> list[list[CaseVerdict]]:
+    """An invalid output fails every check for one reason, which is given once."""
+    lines: dict[object, list[CaseVerdict]] = {}
+    for case in cases:
+        key: object = case.generator, case.evaluator, case.case_id
+        if all(result.outcome == "invalid" for result in case.results):
+            key = case.generator, case.case_id, case.reason, key in accepted
+        lines.setdefault(key, []).append(case)
+    return list(lines.values())
+
+
+def _case(card: Scorecard, alike: list[CaseVerdict], accepted: set[tuple[str, str, str]]) -> Text:
+    *others, case = alike
     word = "PASS" if case.passed else "FAIL"
     marks = ["invalid"] * any(result.outcome == "invalid" for result in case.results)
     marks += [f"passed {case.passes} of {len(case.results)}"] * (len(case.results) > 1)
     marks += ["flaky"] * case.flaky
     marks += ["accepted by [gate]"] * ((case.generator, case.evaluator, case.case_id) in accepted)
-    line = f" {_who(card, case)} {case.case_id}" + (f" ({', '.join(marks)})" if marks else "")
+    who = ", ".join([*(other.evaluator for other in others), _who(card, case)])
+    line = f" {who} {case.case_id}" + (f" ({', '.join(marks)})" if marks else "")
     reason = f": {case.reason}" if case.reason else ""
-    return Text.assemble((word, _COLOURS[word]), " ", one_line(line + reason, 600))
+    return Text.assemble((word, _COLOURS[word]), " ", one_line(line + reason, 600 + len(who)))
 
 
 def _evidence(card: Scorecard) -> Iterator[Text]:

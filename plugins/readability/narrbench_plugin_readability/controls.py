@@ -23,11 +23,14 @@ def controls(context: Context) -> list[Control]:
         spoiled_scenes("one-letter", lambda texts, _: ["a."] * len(texts)),
         spoiled_scenes("scene-repeated", lambda texts, _: texts[:1] * len(texts)),
         spoiled_scenes("gibberish", lambda texts, random: [_typed(random) for _ in texts]),
-        spoiled_scenes(
-            "run-on", lambda texts, _: [_STOP.sub(",", text).replace("\n", " ") for text in texts]
-        ),
+        spoiled_scenes("run-on", _run_on),
         SpoiledOutput("words-shuffled", words_shuffled),
     ]
+
+
+def _run_on(texts: list[str], _random: Random) -> list[str]:
+    """One sentence, on the first page, since the end of a page or a line of verse would end it."""
+    return [" ".join(_STOP.sub(",", " ".join(texts)).split()), *[""] * (len(texts) - 1)]
 
 
 def _shuffled(text: str, case: Case[StoryCase], context: Context, random: Random) -> str:

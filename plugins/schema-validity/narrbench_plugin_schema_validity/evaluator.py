@@ -6,7 +6,7 @@ from typing import ClassVar
 from attrs import frozen
 
 from narrbench_core import Case, Context, Control, Evaluation, Json, Metric, Note, Task, to_json
-from narrbench_plugin_schema_validity.controls import CONTROLS
+from narrbench_plugin_schema_validity.controls import controls
 from narrbench_plugin_schema_validity.scoring import SceneCount, shape_faults
 from narrbench_plugin_story import STORY, Story, StoryCase, verdict
 
@@ -51,7 +51,7 @@ class SchemaValidity:
         return verdict([*notes, *shape_faults(raw, self._wanted)], {}, "")
 
     def controls(self, context: Context) -> Sequence[Control]:
-        return CONTROLS
+        return controls(self._wanted.least)
 
 
 def _part(fault: str) -> str:

@@ -117,6 +117,12 @@ def test_score_takes_both_options_and_reads_a_results_originals(cli, project):
     assert cli("score", "a.json", *check, "--output-map", "story.pages[].body").code == 0
 
 
+def test_a_misfit_is_shown_once_for_all_the_checks(cli, project):
+    project.write("own.jsonl", [{"input": CASE, "output": OWN}])
+    assert cli("score", "own.jsonl").out.count("(invalid)") == 1
+    assert "--output-map is not a JMESPath" in cli("score", "own.jsonl", "--output-map", "{a").err
+
+
 def test_a_plugin_with_an_output_format_of_its_own_keeps_it(project):
     source = "from attrs import frozen\n@frozen\nclass Own:\n    output_format: str\n"
     project.write(
