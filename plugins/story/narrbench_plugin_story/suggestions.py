@@ -35,7 +35,8 @@ def suggest_mapping(original: Json) -> Mapping[str, str]:
             return {"output_map": _written(path)}
         if title is None:
             return {"output_map": _written(path), "output_format": "text"}
-    scenes = _written(path) + (_scene_fields(pages) if isinstance(pages[0], dict) else "")
+    has_fields = all(isinstance(page, dict) for page in pages)
+    scenes = _written(path) + (_scene_fields(pages) if has_fields else "")
     named = "" if title is None else f"title: {_written(title)}, "
     return {"output_map": f"{{{named}scenes: {scenes}}}"}
 
@@ -80,7 +81,7 @@ def _field_sizes(pages: list[JsonObject]) -> dict[Path, int]:
 
 
 def _scene_fields(pages: list[JsonObject]) -> str:
-    sizes = _field_sizes([page for page in pages if isinstance(page, dict)])
+    sizes = _field_sizes(pages)
     pictures = [path for path in sizes if _PICTURE_KEY.search(_written(path))]
     text = max([path for path in sizes if path not in pictures] or sizes, key=sizes.__getitem__)
     picture = max((path for path in pictures if path != text), key=sizes.__getitem__, default=None)

@@ -93,7 +93,8 @@ def cut_text(text: str, labels: Labels, known_title: object = None) -> TextStory
         if known_title in (None, written):
             title, start = written, found
             lines[found] = _Line("", "text", opens=True)
-    starts = [_with_picture(start + i, lines) for i in _scene_starts(lines[start:], labels)]
+    starts = [start + index for index in _scene_starts(lines[start:], labels)]
+    starts = _with_pictures_above(starts, lines)
     # Whatever stands before the first scene, such as a model's chat, joins it.
     edges = [0, *starts[1:], len(lines)]
     scenes = [_scene(lines[first:last]) for first, last in pairwise(edges)]
@@ -212,13 +213,13 @@ def _scene_starts(lines: list[_Line], labels: Labels) -> list[int]:
     return paragraphs if len(paragraphs) > 1 else story
 
 
-def _with_picture(start: int, lines: Sequence[_Line]) -> int:
+def _with_pictures_above(starts: list[int], lines: Sequence[_Line]) -> list[int]:
     """Where a story opens with a picture, each picture belongs to the paragraph below it."""
-    first = next((line for line in lines if line.text or line.pictures), None)
-    above = lines[start - 1] if start else None
-    plain = lines[start].kind == "text" and lines[start].label is None
-    leading = first is not None and not first.text
-    return start - 1 if leading and plain and above and above.pictures and not above.text else start
+    if next((line.text for line in lines if line.text or line.pictures), ""):
+        return starts
+    pictures = {index for index, line in enumerate(lines) if line.pictures and not line.text}
+    plain = {i for i in starts if lines[i].kind == "text" and lines[i].label is None}
+    return [start - 1 if start in plain and start - 1 in pictures else start for start in starts]
 
 
 def _scene(lines: Sequence[_Line]) -> TextScene:

@@ -70,6 +70,7 @@ def test_a_misfit_shows_what_came_back_and_a_line_that_really_mends_it(answer):
         (OWN, {"output_map": "length(story.pages[0].id)"}, "output_map failed"),
         (OWN, {"output_format": "text"}, "the output is JSON"),
         ({"error": "over quota"}, {"output_map": MAP}, "over quota"),
+        ([{}, MARKDOWN], {"output_format": "json"}, "text: missing"),
         ("Bad gateway", {"output_map": MAP}, "Bad gateway"),
         (MARKDOWN, {"output_format": "json"}, 'output_format = "text"'),
     ],
