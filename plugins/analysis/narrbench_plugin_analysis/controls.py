@@ -47,17 +47,27 @@ def _oracle(gold: Fixture, places: Places, random: Random) -> Analysis:
         """A label without a place is matched by its wording, so any real quote will do."""
         return (claim.spots[end] if claim.spots else places.sentence(0)).quote
 
+    def required(claims: Sequence[Claim] | None) -> list[Claim]:
+        return [claim for claim in claims or () if not claim.optional]
+
     key = read_key(gold, places)
     dimensions = {str(name): name for name in DIMENSIONS}
     return Analysis(
-        tuple(Quality(dimensions.get(q.kind, "plot"), q.label, at(q)) for q in key.qualities or ()),
         tuple(
-            Arc(arc.entity, arc.arc_type or "flat", tuple(Beat(b.label, at(b)) for b in arc.beats))
+            Quality(dimensions.get(q.kind, "plot"), q.label, at(q)) for q in required(key.qualities)
+        ),
+        tuple(
+            Arc(
+                arc.entity,
+                arc.arc_type or "flat",
+                tuple(Beat(b.label, at(b)) for b in required(arc.beats)),
+            )
             for arc in key.arcs or ()
+            if not arc.optional
         ),
         tuple(
             Link(link.label.split(ARROW)[0], at(link), link.label.split(ARROW)[1], at(link, 1))
-            for link in key.links or ()
+            for link in required(key.links)
         ),
     )
 

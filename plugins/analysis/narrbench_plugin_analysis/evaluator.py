@@ -23,7 +23,7 @@ class StoryAnalysis:
     """Literary qualities, character arcs, causal links, and flaws that a book does not have."""
 
     task: ClassVar[AnalysisTask] = ANALYSIS
-    version: ClassVar[str] = "1"
+    version: ClassVar[str] = "2"
     offline: ClassVar[bool] = True
     metrics: ClassVar[Sequence[Metric]] = METRICS
     judges: ClassVar[Sequence[str]] = ("quality", "arc")

@@ -55,9 +55,10 @@ class Review:
 
     async def _widened(self, matching: Matching, judge: str, check: str) -> Matching:
         pairs = {i: j for i, j in matching.pairs.items() if matching.gold[i].spots}
-        spare = [j for j, c in enumerate(matching.found) if c.spots and j not in pairs.values()]
+        taken = {*pairs.values(), *matching.refuted}
+        spare = [j for j, claim in enumerate(matching.found) if claim.spots and j not in taken]
         for i, gold in enumerate(matching.gold):
-            if i in pairs:
+            if i in pairs or gold.optional:
                 continue
             ranked = sorted((self._distance(gold, matching.found[j]), j) for j in spare)
             for _, j in ranked[:_MOST_ASKED]:
@@ -80,8 +81,8 @@ class Review:
 
     async def _alleged(self, sheet: Sheet) -> dict[int, int]:
         alleged = {}
-        for i, absent in enumerate(sheet.absent_flaws):
-            gold = Claim("flaw", absent, ())
+        for i, gold in enumerate(sheet.absent_flaws):
+            absent = gold.label
             ranked = sorted(
                 (not self._wording.alleges(absent, f), -self._wording.overlap(absent, f.label), j)
                 for j, f in enumerate(sheet.flaws)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from narrbench_plugin_analysis.gold import ArcKey, Key, link_label
 from narrbench_plugin_analysis.types import Analysis, Arc
 from narrbench_plugin_analysis.wording import ALIKE, Wording
-from narrbench_plugin_signals import Claim, Matching, Places, Spot
+from narrbench_plugin_signals import Claim, Matching, Places
 
 #: An event is often told over two sentences, so the next one counts too. In a story of fewer
 #: sentences than this, a neighbour would be too large a share of the whole.
@@ -32,7 +32,7 @@ class Sheet:
     qualities: Matching | None
     arcs: Sequence[ArcSheet] | None
     links: Matching | None
-    absent_flaws: Sequence[str]
+    absent_flaws: Sequence[Claim]
     flaws: Sequence[Claim]
     #: An index of `flaws` by the index of each absent flaw that is alleged.
     alleged: Mapping[int, int]
@@ -44,7 +44,14 @@ def match(key: Key, answer: Analysis, places: Places, wording: Wording) -> Sheet
     def same(gold: Claim, found: Claim) -> bool:
         if not gold.spots:
             return wording.likeness(gold, found) >= ALIKE
-        return gold.kind in ("", found.kind) and gold.near(found, reach) and _forwards(gold, found)
+        if len(gold.spots) > 1:
+            return gold.leads_like(found, reach)
+        return (not gold.kind or gold.accepts(found.kind)) and gold.near(found, reach)
+
+    def alleges(absent: Claim, flaw: Claim) -> bool:
+        if not absent.spots:
+            return wording.alleges(absent.label, flaw)
+        return absent.accepts(flaw.kind) and absent.near(flaw, reach)
 
     qualities = [Claim.answered(places, q.dimension, q.label, q.at) for q in answer.qualities]
     links = [
@@ -55,30 +62,23 @@ def match(key: Key, answer: Analysis, places: Places, wording: Wording) -> Sheet
     ]
     if (ends := key.causes_of) is not None:
         links = [k for k in links if not k.spots or any(k.spots[1].near(at, reach) for at in ends)]
+    linked = Matching.of(key.links or (), links, same).refuting(key.wrong_links, reach)
+    if ends is not None:
+        linked = evolve(linked, refuted=dict.fromkeys(linked.spare, "it is not a labelled cause"))
     flaws = [Claim.answered(places, f.kind, f.label, f.at) for f in answer.flaws]
     return Sheet(
         None if key.qualities is None else Matching.of(key.qualities, qualities, same),
         None if key.arcs is None else _arcs(key.arcs, answer.arcs, places, wording, same),
-        None if key.links is None else Matching.of(key.links, links, same),
+        None if key.links is None else linked,
         key.absent_flaws,
         flaws,
         {
             i: j
             for i, absent in enumerate(key.absent_flaws)
             for j, flaw in enumerate(flaws)
-            if wording.alleges(absent, flaw)
+            if alleges(absent, flaw)
         },
     )
-
-
-def _forwards(gold: Claim, found: Claim) -> bool:
-    """Where a cause stands next to its effect, nearness alone would pass a link turned round."""
-    return len(gold.spots) == 1 or _order(*gold.spots) == _order(*found.spots)
-
-
-def _order(a: Spot, b: Spot) -> int:
-    here, there = ((spot.middle, spot.start + spot.end) for spot in (a, b))
-    return (here < there) - (there < here)
 
 
 def _arcs(
@@ -87,7 +87,15 @@ def _arcs(
     def sheet(key: ArcKey | None, arc: Arc | None) -> ArcSheet:
         wanted = key.beats if key else []
         found = [Claim.answered(places, "beat", b.label, b.at) for b in (arc.beats if arc else ())]
-        return ArcSheet(key, arc, Matching(wanted, found, in_order(wanted, found, same)))
+        pairs = in_order(wanted, found, same)
+        # A beat that fits only out of turn is no unlabelled observation.
+        refuted = {
+            j: "it is out of order"
+            for j, beat in enumerate(found)
+            if (fitting := [i for i, label in enumerate(wanted) if same(label, beat)])
+            and all(any((i - k) * (j - n) < 0 for k, n in pairs.items()) for i in fitting)
+        }
+        return ArcSheet(key, arc, Matching(wanted, found, pairs, refuted))
 
     # A character's first arc counts, so that offering every type for each cannot pay.
     spare, sheets = list(answers), []
@@ -101,12 +109,16 @@ def _arcs(
 
 
 def in_order(gold: Sequence[Claim], found: Sequence[Claim], fits: Fits) -> dict[int, int]:
-    """The most pairs that keep the order of both rows."""
+    """The most pairs that keep the order of both rows, and of those the most that are required."""
+
+    def worth(pairs: dict[int, int]) -> tuple[int, int]:
+        return len(pairs), sum(not gold[i].optional for i in pairs)
+
     above: list[dict[int, int]] = [{}] * (len(found) + 1)
     for i, wanted in enumerate(gold):
         row: list[dict[int, int]] = [{}]
         for j, given in enumerate(found):
             paired = above[j] | {i: j} if fits(wanted, given) else {}
-            row.append(max(row[j], above[j + 1], paired, key=len))
+            row.append(max(row[j], above[j + 1], paired, key=worth))
         above = row
     return above[-1]

@@ -1,12 +1,12 @@
 """From a sheet to scores and notes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from narrbench_core import Evaluation, Metric, Note, Score
 from narrbench_plugin_analysis.matching import ArcSheet, Sheet
-from narrbench_plugin_signals import Matching, combined
+from narrbench_plugin_signals import Matching, Tally, combined
 
 #: In the headline, a beat of an arc that was given the wrong type earns this much. The type alone
 #: earns nothing there, since it can be guessed from a list of names.
@@ -16,7 +16,7 @@ METRICS = (
     Metric(
         "analysis",
         headline=True,
-        description="The mean F1 of qualities, beats and links, over the gold that has places.",
+        description="The mean F1 of qualities, beats and links. Gold without places needs a judge.",
     ),
     Metric("qualityRecall", description="Labelled qualities found, with their dimension."),
     Metric("qualityPrecision", description="Reported qualities that are labelled."),
@@ -32,29 +32,46 @@ METRICS = (
 )
 
 
-@frozen
-class _Counts:
-    hits: float = 0
-    gold: int = 0
-    found: int = 0
-
-    def __add__(self, other: "_Counts") -> "_Counts":
-        return _Counts(self.hits + other.hits, self.gold + other.gold, self.found + other.found)
-
-    @property
-    def f1(self) -> Score:
-        size = self.gold + self.found
-        return Score(2 * self.hits / size, 1) if size else Score(0, 0)
-
-
-def _counts(matchings: Sequence[Matching], placed: bool) -> _Counts:
-    """For the gold with places, or for the rest. Spare answers count against both."""
+def _tally(matchings: Sequence[Matching], placed: bool | None = None) -> Tally:
+    """For the gold with places, for the rest, or for all. Spare answers count against each."""
     kinds = [bool(claim.spots) for matching in matchings for claim in matching.gold]
     # Labels that say there is nothing to find need no places.
-    if placed not in (kinds or [True]):
-        return _Counts()
-    hits = sum(bool(m.gold[i].spots) == placed for m in matchings for i in m.pairs)
-    return _Counts(hits, kinds.count(placed), hits + sum(len(m.spare) for m in matchings))
+    if placed is not None and placed not in (kinds or [True]):
+        return Tally()
+    total = sum((matching.tally for matching in matchings), Tally())
+    labels = [
+        (claim.optional, i in matching.pairs)
+        for matching in matchings
+        for i, claim in enumerate(matching.gold)
+        if placed in (None, bool(claim.spots))
+    ]
+    return evolve(
+        total,
+        required=sum(not optional for optional, _ in labels),
+        hits=labels.count((False, True)),
+        optional_hits=labels.count((True, True)),
+    )
+
+
+def _headline(sheet: Sheet, parts: Mapping[str, Sequence[Matching]], judged: bool) -> Score:
+    """Shared words miss a paraphrase, so a label without a place counts only under a judge."""
+    placed = [bool(claim.spots) for part in parts.values() for m in part for claim in m.gold]
+    if not judged and placed.count(False) > placed.count(True):
+        return Score(0, 0)
+    which = None if judged else True
+    qualities, beats, links = (_tally(part, which) for part in parts.values())
+    alleged = sum(judged or bool(sheet.absent_flaws[i].spots) for i in sheet.alleged)
+    if qualities.required:
+        qualities = evolve(qualities, wrong=qualities.wrong + alleged)
+    arcs = [arc for arc in sheet.arcs or () if arc.gold and arc.gold.arc_type and _mistyped(arc)]
+    docked = _tally([arc.beats for arc in arcs], which)
+    beats = evolve(
+        beats,
+        hits=beats.hits - (1 - _MISTYPED) * docked.hits,
+        optional_hits=beats.optional_hits - (1 - _MISTYPED) * docked.optional_hits,
+        wrong=beats.wrong + (1 - _MISTYPED) * docked.right,
+    )
+    return combined(part.f1 for part in (qualities, beats, links))
 
 
 def score(sheet: Sheet, judged: bool = False) -> Evaluation:
@@ -65,35 +82,32 @@ def score(sheet: Sheet, judged: bool = False) -> Evaluation:
         "beat": [arc.beats for arc in arcs if has_beats],
         "link": [sheet.links] if sheet.links else [],
     }
-    qualities, beats, links = (_counts(part, placed=True) for part in parts.values())
-    unplaced = sum((_counts(part, placed=False) for part in parts.values()), _Counts())
+    qualities, beats, links = (_tally(part, placed=True) for part in parts.values())
+    unplaced = sum((_tally(part, placed=False) for part in parts.values()), Tally())
     typed = [arc for arc in arcs if arc.gold is None or arc.gold.arc_type]
-    right = sum(not _mistyped(arc) for arc in typed)
-    docked = _counts([arc.beats for arc in typed if _mistyped(arc)], placed=True).hits
-    wrongly = len(sheet.alleged) if qualities.gold else 0
-    headline = (
-        evolve(qualities, found=qualities.found + wrongly),
-        evolve(beats, hits=beats.hits - (1 - _MISTYPED) * docked),
-        links,
-    )
+    required = [not _mistyped(arc) for arc in typed if arc.gold and not arc.gold.optional]
+    given = [not _mistyped(arc) for arc in typed if arc.answer]
     absent = len(sheet.absent_flaws)
     scores = {
-        "analysis": combined(part.f1 for part in headline),
-        "qualityRecall": Score(qualities.hits, qualities.gold),
-        "qualityPrecision": Score(qualities.hits, qualities.found),
-        "arcTypeRecall": Score(right, sum(arc.gold is not None for arc in typed)),
-        "arcTypePrecision": Score(right, sum(arc.answer is not None for arc in typed)),
-        "beatRecall": Score(beats.hits, beats.gold),
-        "beatPrecision": Score(beats.hits, beats.found),
-        "causalCoverage": Score(links.hits, links.gold),
-        "causalPrecision": Score(links.hits, links.found),
+        "analysis": _headline(sheet, parts, judged),
+        "qualityRecall": Score(qualities.hits, qualities.required),
+        "qualityPrecision": Score(qualities.right, qualities.answers),
+        "arcTypeRecall": Score(sum(required), len(required)),
+        "arcTypePrecision": Score(sum(given), len(given)),
+        "beatRecall": Score(beats.hits, beats.required),
+        "beatPrecision": Score(beats.right, beats.answers),
+        "causalCoverage": Score(links.hits, links.required),
+        "causalPrecision": Score(links.right, links.answers),
         "noAbsentFlaws": Score(absent - len(sheet.alleged), absent),
         "judgedF1" if judged else "lexicalF1": unplaced.f1,
     }
     notes = [note for noun, part in parts.items() for m in part for note in _notes(m, noun)]
-    if unplaced.gold:
+    if unplaced.required:
         how = "the judges" if judged else "shared words, which miss a paraphrase"
-        notes.append(Note("info", f"{unplaced.gold} labels have no place: matched by {how}"))
+        message = f"{unplaced.required} labels have no place: matched by {how}"
+        if not scores["analysis"].denominator:
+            message += ". For a headline, give them places or add --llm"
+        notes.append(Note("info", message))
     return Evaluation(scores, notes=[*notes, *_type_notes(typed), *_flaw_notes(sheet)])
 
 
@@ -109,7 +123,8 @@ def score_invalid(sheet: Sheet, judged: bool) -> Evaluation:
 
 
 def _mistyped(arc: ArcSheet) -> bool:
-    return not (arc.gold and arc.answer and arc.gold.arc_type == arc.answer.arc_type)
+    gold, answer = arc.gold, arc.answer
+    return not (gold and answer and answer.arc_type in (gold.arc_type, *gold.also_types))
 
 
 def _notes(matching: Matching, noun: str) -> Iterator[Note]:
@@ -118,14 +133,14 @@ def _notes(matching: Matching, noun: str) -> Iterator[Note]:
         if not claim.spots and i in matching.pairs:
             found = evolve(matching.found[matching.pairs[i]], label=claim.label)
             yield from found.notes("hit", f"found {noun}, by its wording")
-        elif not claim.spots:
+        elif not claim.spots and not claim.optional:
             yield Note("miss", f"missed {noun}, by its wording: {claim.label}", label=claim.kind)
 
 
 def _type_notes(arcs: Sequence[ArcSheet]) -> Iterator[Note]:
     for arc in arcs:
         given = arc.answer.arc_type if arc.answer else "nothing"
-        if arc.gold:
+        if arc.gold and (arc.answer or not arc.gold.optional):
             message = (
                 f"the arc of {arc.gold.entity} is {arc.gold.arc_type}; the answer gave {given}"
             )
@@ -136,4 +151,5 @@ def _type_notes(arcs: Sequence[ArcSheet]) -> Iterator[Note]:
 
 def _flaw_notes(sheet: Sheet) -> Iterator[Note]:
     for i, j in sheet.alleged.items():
-        yield from sheet.flaws[j].notes("trap", f"alleged an absent flaw ({sheet.absent_flaws[i]})")
+        absent = sheet.absent_flaws[i].label
+        yield from sheet.flaws[j].notes("trap", f"alleged an absent flaw ({absent})")

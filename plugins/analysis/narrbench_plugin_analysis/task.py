@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from narrbench_core import Case, Problem
-from narrbench_plugin_analysis.types import ARC_TYPES, DIMENSIONS, Analysis, known_arc_type
+from narrbench_plugin_analysis.types import (
+    ARC_TYPES,
+    DIMENSIONS,
+    FLAW_KINDS,
+    Analysis,
+    known_arc_type,
+)
 from narrbench_plugin_book import Fixture, ReadingTask
 from narrbench_plugin_signals import unknown_values
 
@@ -14,7 +20,7 @@ Read the whole story in `chapters`, and report how it is made. `knowledgeBase` s
 A place is a `chapterId` and a `quote`: one sentence or part of one, copied exactly from that \
 chapter. A quote that is not there, or is over three sentences long, counts as wrong. `start` is \
 optional, for a quote that stands twice. Write each label as one line, in the story's language. \
-Report what matters most: a weak answer costs as much as a missing one.
+Report what matters most: a wrong answer costs as much as a missing one, and padding loses.
 
 `qualities`: about six to twelve things that this story does well.
 - `dimension`: character, plot, style, theme, structure or dialogue.
@@ -50,6 +56,12 @@ class AnalysisTask(ReadingTask[Analysis]):
         types = (known_arc_type(arc.arc_type) or arc.arc_type for arc in arcs)
         found += unknown_values("$.expectedQualities[{}].dimension", dimensions, DIMENSIONS)
         found += unknown_values("$.expectedArcs[{}].arcType", types, ARC_TYPES)
+        absent, at = gold.expected_absent_flaws or (), gold.absent_flaws_at
+        found += unknown_values("$.absentFlawsAt[{}].kind", (flaw.kind for flaw in at), FLAW_KINDS)
+        if at and len(at) != len(absent):
+            found.append(
+                Problem("$.absentFlawsAt: give one place for each of `expectedAbsentFlaws`.")
+            )
         return found + [
             Problem(f"$.expectedArcs[{n}].beatsAt: give one place for each of `beats`, or none.")
             for n, arc in enumerate(arcs)

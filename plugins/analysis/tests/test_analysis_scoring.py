@@ -135,11 +135,93 @@ def test_odd_arc_types_are_read_or_left_unscored():
     assert typed("spiral")["beatRecall"] == 100
 
 
-def test_an_absent_flaw_is_alleged_by_its_kind_and_costs_the_headline():
-    quality = [{"dimension": "style", "label": "", "at": at(5)}]
+SIMILE = [{"dimension": "style", "label": "", "at": at(5)}]
+
+
+@pytest.mark.parametrize(
+    ("kind", "where", "unalleged", "headline"),
+    [("contrivance", 4, 50, 67), ("contrivance", 2, 100, 100), ("telling", 4, 100, 100)],
+)
+def test_an_absent_flaw_is_alleged_by_its_place_and_kind(kind, where, unalleged, headline):
+    placed = {"absentFlawsAt": [place(4) | {"kind": "contrivance"}, place(0) | {"kind": "pacing"}]}
+    flaw = [{"kind": kind, "label": "Deus ex machina", "at": at(where)}]
+    found = metrics(QUALITIES | FLAWS | placed, qualities=SIMILE, flaws=flaw)
+    assert (found["noAbsentFlaws"], round(found["analysis"])) == (unalleged, headline)
+
+
+def test_an_absent_flaw_without_a_place_is_guessed_from_its_kind_and_spares_the_headline():
     flaw = [{"kind": "contrivance", "label": "A lucky loom", "at": at(4)}]
-    found = metrics(QUALITIES | FLAWS, qualities=quality, flaws=flaw)
-    assert (found["noAbsentFlaws"], round(found["analysis"])) == (50, 67)
+    found = metrics(QUALITIES | FLAWS, qualities=SIMILE, flaws=flaw)
+    assert (found["noAbsentFlaws"], found["analysis"]) == (50, 100)
+
+
+def chain(*links):
+    return {"expectedCausalChains": [{"links": list(links)}]}
+
+
+def labelled(cause, effect, **more):
+    return CAUSE | {"eventAt": place(cause), "consequenceAt": place(effect)} | more
+
+
+def test_any_quote_from_the_passage_finds_an_event():
+    told = place(2) | {"passages": [place(2) | {"through": "repay him"}]}
+    gold = chain(labelled(1, 2, consequenceAt=told))
+    found = [metrics(gold, causalLinks=[link(1, n)])["analysis"] for n in (2, 3, 4, 5)]
+    assert found == [100, 100, 100, 0]
+
+
+def test_two_ends_in_one_passage_still_have_a_direction():
+    told = {"passages": [place(0) | {"through": "repay him"}]}
+    gold = chain(labelled(1, 2, eventAt=place(1) | told, consequenceAt=place(2) | told))
+    assert metrics(gold, causalLinks=[link(0, 3)])["analysis"] == 100
+    assert metrics(gold, causalLinks=[link(3, 0)])["analysis"] == 0
+
+
+def test_an_unlabelled_link_costs_less_than_a_reversed_one_or_mere_sequence():
+    gold = LINKS | {"wrongLinks": [labelled(4, 5)]}
+
+    def beside_the_right_one(cause, effect):
+        return round(metrics(gold, causalLinks=[link(1, 2), link(cause, effect)])["analysis"])
+
+    assert beside_the_right_one(3, 4) == 89
+    assert beside_the_right_one(2, 1) == beside_the_right_one(4, 5) == 67
+
+
+def test_flooding_loses():
+    every = [link(a, b) for a in range(6) for b in range(6) if a != b]
+    found = metrics(LINKS, causalLinks=every)
+    assert (found["causalCoverage"], round(found["analysis"])) == (100, 7)
+
+
+def test_an_optional_label_is_never_missed_and_stands_in_at_half():
+    gold = chain(labelled(3, 4, optional=True), PLACED)
+    assert metrics(gold, causalLinks=[link(1, 2)])["analysis"] == 100
+    assert metrics(gold, causalLinks=[link(1, 2), link(3, 4)])["analysis"] == 100
+    assert round(metrics(gold, causalLinks=[link(3, 4)])["analysis"]) == 67
+
+
+def test_each_defensible_type_and_dimension_is_accepted():
+    gold = {
+        "expectedArcs": [ARCS["expectedArcs"][0] | {"alsoTypes": ["circular"]}],
+        "expectedQualities": [QUALITIES["expectedQualities"][0] | {"alsoDimensions": ["theme"]}],
+    }
+    theme = [SIMILE[0] | {"dimension": "theme"}]
+    assert metrics(gold, arcs=[arc("circular", 0, 1, 4)], qualities=theme)["analysis"] == 100
+
+
+def test_gold_that_mostly_lacks_places_gives_no_headline():
+    unplaced = {"expectedArcs": [{"entity": "Ida", "arcType": "fall", "beats": ["Errs", "Pays"]}]}
+    found = metrics(QUALITIES | unplaced, qualities=SIMILE)
+    assert found["qualityRecall"] == 100
+    assert "analysis" not in found
+
+
+def test_validate_names_a_passage_that_does_not_end(cli, project):
+    told = place(2) | {"passages": [place(2) | {"through": "Ida borrowed"}]}
+    project.write("book.json", BOOK | chain(labelled(1, 2, consequenceAt=told)))
+    ran = cli("validate", "book.json")
+    assert ran.code == 2
+    assert "consequenceAt.passages[0].through" in ran.out + ran.err
 
 
 def test_gold_without_places_is_scored_apart_and_keeps_its_direction():
@@ -188,6 +270,7 @@ def test_the_judges_decide_paraphrase_and_flaws(project, verdict, f1, unalleged,
     }
     found = evaluated(case, answer, Session(config, {"providers": {"fake": judge}}).context())
     assert (found.scores["judgedF1"][0], found.scores["noAbsentFlaws"][0]) == (f1, unalleged)
+    assert found.scores["analysis"] == (f1, 1)
     assert "lexicalF1" not in found.scores
     assert all(("小说编辑" in prompt) == (locale == "zh") for prompt in judge.prompts)
     assert sum(note.kind == "judge" for note in found.notes) == len(judge.prompts) == 3
@@ -210,11 +293,12 @@ def test_the_oracle_gets_everything_and_no_guess_gets_far(repository):
             assert share == 1 if perfect else share < 0.25, control.name
 
 
-def test_the_reference_fixtures_can_be_won(shared):
+def test_the_reference_fixtures_can_be_won_but_have_no_headline_without_a_judge(shared):
     context = open_session().context()
     oracle = StoryAnalysis().controls(context)[0]
     for record in read_records(shared / "data/reference-fixtures/fixtures/analysis"):
         case = read_book_case(record)
         scores = evaluated(case, oracle.answer(case), context).scores
-        for name in ("analysis", "arcTypeRecall", "lexicalF1"):
+        assert not scores["analysis"].denominator
+        for name in ("arcTypeRecall", "lexicalF1"):
             assert scores[name].numerator == scores[name].denominator > 0, (case.id, name)

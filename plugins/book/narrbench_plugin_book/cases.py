@@ -171,6 +171,13 @@ def _misplaced(book: Book, gold: Json, path: str) -> Iterator[Problem]:
                     "Copy it from the text.",
                     warning=near,
                 )
+            elif isinstance(quote, str) and isinstance(last := gold.get("through"), str):
+                begins, _ = locate(chapter.content, quote, gold.get("start")) or (0, 0)
+                if locate(chapter.content[begins:], last) is None:
+                    yield Problem(
+                        f"{path}.through: {last!r} does not follow {quote!r} in chapter "
+                        f"{chapter_id}. Copy the passage's last words from the text."
+                    )
         elif isinstance(quote, str) and not any(locate(c.content, quote) for c in book.chapters):
             yield Problem(f"{path}: the quote {quote!r} is in no chapter. Copy it from the text.")
         for key, value in gold.items():

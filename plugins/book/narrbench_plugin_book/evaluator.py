@@ -30,7 +30,9 @@ class FindingsEvaluator:
 
     def prepare(self, case: Case[Fixture], context: Context) -> None:
         key = answer_key(self.task, case.data, context.claims)
-        if key.gold and not any(gold.claimed for gold in key.gold):
+        named = filter(None, (placed.trap.detector_id for placed in key.traps))
+        tested = any(gold.claimed for gold in key.gold) or any(map(context.claims.cover, named))
+        if key.gold and not tested:
             scores, _ = score(self.task, AnswerKey(key.gold, ()), Marked((), {}, (), {}))
             ids = sorted(
                 {g.issue.detector_id or g.issue.description_pattern or "" for g in key.gold}

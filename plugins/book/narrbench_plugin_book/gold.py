@@ -1,4 +1,8 @@
-"""A book fixture: a book with its labels. Every kind of label is optional."""
+"""A book fixture: a book with its labels. Any kind of label may be left out.
+
+Readers differ over an open question. So a label may be `optional`, which is sound but not
+required, and may name other values that are just as right under `also...`.
+"""
 
 from typing import Literal
 
@@ -12,11 +16,26 @@ QuestionKind = Literal["cause", "motive", "plant", "arc", "turning-point"]
 
 
 @frozen
+class Passage:
+    """A stretch of one chapter, from the sentence of `substring` to that of `through`."""
+
+    chapter_id: str
+    substring: str
+    #: Its last words. Without them, the passage is `substring` alone.
+    through: str | None = None
+    start: int | None = None
+
+
+@frozen
 class Place:
     chapter_id: str
     substring: str
     #: Which occurrence is meant, where the substring stands more than once.
     start: int | None = None
+    #: Where the book tells this event. Any quote from one of these finds it.
+    passages: tuple[Passage, ...] = ()
+    #: For a beat: it is sound, but an answer need not have it.
+    optional: bool = False
 
 
 @frozen
@@ -30,6 +49,8 @@ class ExpectedIssue:
     description_pattern: str | None = None
     category: str | None = None
     note: str = ""
+    #: Other detectors under which a finding of this issue is just as right.
+    also_detectors: tuple[str, ...] = ()
 
 
 @frozen
@@ -50,6 +71,10 @@ class ExpectedQuality:
     quality: str
     evidence: str = ""
     chapter_id: str | None = None
+    #: Other places that show it.
+    passages: tuple[Passage, ...] = ()
+    also_dimensions: tuple[str, ...] = ()
+    optional: bool = False
 
 
 @frozen
@@ -58,6 +83,8 @@ class ExpectedArc:
     arc_type: str
     beats: tuple[str, ...] = ()
     beats_at: tuple[Place, ...] = ()
+    also_types: tuple[str, ...] = ()
+    optional: bool = False
 
 
 @frozen
@@ -67,6 +94,7 @@ class ExpectedLink:
     event_at: Place | None = None
     consequence_at: Place | None = None
     chapter: str | None = None
+    optional: bool = False
 
 
 @frozen
@@ -80,6 +108,7 @@ class ExpectedChapter:
     chapter_id: str
     type: str | None = None
     tension: float | None = None
+    also_types: tuple[str, ...] = ()
 
 
 @frozen
@@ -88,22 +117,30 @@ class ExpectedThread:
     opens_at: Place
     label: str = ""
     closes_in: str | None = None
+    also_kinds: tuple[str, ...] = ()
+    optional: bool = False
 
 
 @frozen
 class KindAt:
-    """A turning point, a cliffhanger warning or an opening error."""
+    """A turning point, a cliffhanger warning, an opening error, or an absent flaw."""
 
     kind: str
     chapter_id: str
     substring: str
     start: int | None = None
+    passages: tuple[Passage, ...] = ()
+    also_kinds: tuple[str, ...] = ()
+    #: A turning point that is optional is another defensible answer for its kind.
+    optional: bool = False
 
 
 @frozen
 class ExpectedAct:
     act: int
     chapter_id: str
+    #: Another defensible beginning for this act.
+    optional: bool = False
 
 
 @frozen
@@ -111,6 +148,7 @@ class ExpectedForeshadowing:
     plant: Place
     payoff: Place
     label: str = ""
+    optional: bool = False
 
 
 @frozen
@@ -177,3 +215,8 @@ class Fixture(Book):
     pair_id: str = ""
     continuity_tests: tuple[ContinuityTest, ...] = ()
     expected_answers: tuple[ExpectedAnswer, ...] = ()
+    #: Where each of `expected_absent_flaws` seems to be, and the kind that it would be.
+    absent_flaws_at: tuple[KindAt, ...] = ()
+    #: Tempting answers that are wrong: mere sequence, and things that merely recur.
+    wrong_links: tuple[ExpectedLink, ...] = ()
+    wrong_foreshadowing: tuple[ExpectedForeshadowing, ...] = ()

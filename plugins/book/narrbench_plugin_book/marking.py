@@ -52,7 +52,8 @@ def mark(
     sound = [n for n, each in enumerate(marks) if not each.fault]
     candidates: dict[int, list[int]] = {}
     for g, n in _overlaps([(gold.chapter_id, gold.spans) for gold in key.gold], marks, sound):
-        if key.gold[g].issue.detector_id in (None, "", marks[n].finding.detector_id):
+        issue, detector = key.gold[g].issue, marks[n].finding.detector_id
+        if issue.detector_id in (None, "", detector) or detector in issue.also_detectors:
             candidates.setdefault(g, []).append(n)
     hits = pair_off(dict(sorted(candidates.items(), key=lambda c: not key.gold[c[0]].claimed)))
     rest = [n for n in range(len(marks)) if n not in hits]

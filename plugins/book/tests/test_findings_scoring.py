@@ -263,3 +263,15 @@ def test_no_pairing_is_larger(options):
         sum(c in o for c, o in zip(p, options, strict=False)) for p in permutations(range(5))
     )
     assert len(set(owner.values())) == len(owner) == best
+
+
+def test_an_issue_is_found_under_any_detector_that_it_accepts():
+    fixture = book([gold("Anne", alsoDetectors=["l2.proofread"])])
+    assert scored(fixture, [found("Anne", "l2.proofread")]).metrics["f1"] == 100
+    assert scored(fixture, [found("Anne", DEAD)]).metrics["f1"] == 0
+
+
+def test_a_trap_for_a_claimed_detector_is_scored_beside_unclaimed_gold():
+    fixture = book([gold("Anne")], traps=[DREAM])
+    result = scored(fixture, [found("dreamt", DEAD)], claims=[DEAD])
+    assert (result.metrics["fpr"], result.metrics["coverage"]) == (100, 0)

@@ -35,7 +35,9 @@ def suspense_controls(context: Context) -> list[Control]:
 
 def _oracle(gold: Fixture, places: Places, random: Random) -> Json:
     def faults(planted: Sequence[KindAt] | None, kinds: Sequence[str]) -> list[JsonObject]:
-        spots = ((fault.kind, places.of_gold(fault)) for fault in planted or ())
+        spots = (
+            (fault.kind, places.of_gold(fault)) for fault in planted or () if not fault.optional
+        )
         return [_fault(kind, at) for kind, at in spots if at and kind in kinds]
 
     labels = gold.expected_chapters or ()
@@ -53,6 +55,7 @@ def _oracle(gold: Fixture, places: Places, random: Random) -> Json:
         "threads": [
             _thread(thread.kind, spot) | {"closesIn": thread.closes_in}
             for thread in gold.expected_threads or ()
+            if not thread.optional
             if thread.kind in THREAD_KINDS and (spot := places.of_gold(thread.opens_at))
         ],
         "cliffhangerWarnings": faults(gold.expected_cliffhanger_warnings, WARNING_KINDS),
@@ -101,7 +104,7 @@ def _at_random(gold: Fixture, places: Places, random: Random) -> Json:
 
 
 def _chapters(gold: Fixture, tension: Callable[[int], float]) -> list[JsonObject]:
-    counts = Counter(label.type for label in gold.expected_chapters or ())
+    counts = Counter(kind for c in gold.expected_chapters or () for kind in (c.type, *c.also_types))
     usual = max(CHAPTER_TYPES, key=counts.__getitem__)
     return [
         {"chapterId": chapter.id, "type": usual, "tension": tension(n)}

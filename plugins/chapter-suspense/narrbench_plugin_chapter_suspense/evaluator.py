@@ -21,7 +21,7 @@ class ChapterSuspense:
     """Chapter types, tension, open threads, false cliffhangers and weak openings."""
 
     task: ClassVar[SuspenseTask] = CHAPTER_SUSPENSE
-    version: ClassVar[str] = "1"
+    version: ClassVar[str] = "2"
     offline: ClassVar[bool] = True
     metrics: ClassVar[Sequence[Metric]] = METRICS
     judges: ClassVar[Sequence[str]] = ("suspense",)

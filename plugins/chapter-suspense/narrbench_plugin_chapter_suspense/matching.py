@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from attrs import frozen
 
-from narrbench_plugin_book import Fixture, KindAt
+from narrbench_plugin_book import ExpectedThread, Fixture, KindAt
 from narrbench_plugin_chapter_suspense.types import (
     OPENING_KINDS,
     THREAD_KINDS,
@@ -49,9 +49,10 @@ class Sheet:
 
 def match(gold: Fixture, answer: Suspense, places: Places) -> Sheet:
     placed = [
-        (Claim(thread.kind, thread.label, (spot,)), thread.closes_in)
-        for thread in gold.expected_threads or ()
-        if thread.kind in THREAD_KINDS and (spot := places.of_gold(thread.opens_at))
+        (claim, thread.closes_in)
+        # In the order that a matching keeps them in.
+        for thread in sorted(gold.expected_threads or (), key=lambda thread: thread.optional)
+        if thread.kind in THREAD_KINDS and (claim := _thread(thread, places)).spots
     ]
     found = [Claim.answered(places, t.kind, t.label, t.opens_at) for t in answer.threads]
     threads = Matching.of([claim for claim, _ in placed], found, lambda a, b: a.near(b, NEAR))
@@ -67,6 +68,17 @@ def match(gold: Fixture, answer: Suspense, places: Places) -> Sheet:
     )
 
 
+def _thread(thread: ExpectedThread, places: Places) -> Claim:
+    return Claim.labelled(
+        places,
+        thread.kind,
+        thread.label,
+        thread.opens_at,
+        also_kinds=thread.also_kinds,
+        optional=thread.optional,
+    )
+
+
 def _faults(
     gold: Fixture,
     places: Places,
@@ -75,11 +87,12 @@ def _faults(
     planted: Sequence[KindAt] | None,
     reported: Sequence[CliffhangerWarning | OpeningError],
 ) -> Faults:
-    wanted = [
-        Claim(fault.kind, fault.kind, (spot,))
-        for fault in planted or ()
-        if fault.kind in kinds and (spot := places.of_gold(fault))
-    ]
+    labels = (
+        Claim.labelled(places, f.kind, f.kind, f, also_kinds=f.also_kinds, optional=f.optional)
+        for f in planted or ()
+        if f.kind in kinds
+    )
+    wanted = [claim for claim in labels if claim.spots]
     found = [
         Claim.answered(places, f.kind, f.kind, Quote(f.chapter_id, f.quote, f.start))
         for f in reported
@@ -89,5 +102,5 @@ def _faults(
         for trap in gold.traps
         if trap.detector_id == detector and (spot := places.of_gold(trap))
     ]
-    matching = Matching.of(wanted, found, lambda a, b: a.kind == b.kind and a.near(b, NEAR))
+    matching = Matching.of(wanted, found, lambda a, b: a.accepts(b.kind) and a.near(b, NEAR))
     return Faults(matching, traps, planted is not None)

@@ -1,6 +1,5 @@
 """From a sheet to scores and notes."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from attrs import evolve
@@ -97,11 +96,14 @@ def _types(gold: Fixture, readings: Mapping[str, ChapterReading], tally: _Tally)
     right = 0
     for label in labels:
         given = reading.type if (reading := readings.get(label.chapter_id)) else "nothing"
-        right += given == label.type
-        if given != label.type:
+        if given in (label.type, *label.also_types):
+            right += 1
+        else:
             message = f"the type is {label.type}; the answer gave {given}"
             tally.notes.append(Note("miss", message, part=label.chapter_id, label="type"))
-    majority = max(Counter(label.type for label in labels).values())
+    majority = max(
+        sum(kind in (label.type, *label.also_types) for label in labels) for kind in CHAPTER_TYPES
+    )
     tally.scores["typeAccuracy"] = Score(right, len(labels))
     tally.scores["majorityTypeAccuracy"] = Score(majority, len(labels))
     tally.parts.append(over_chance(right / len(labels), majority / len(labels)))
@@ -139,7 +141,7 @@ def _threads(sheet: Sheet, threads: Matching, tally: _Tally) -> None:
 
     same_kind, overlap = 0, 0.0
     for i, j in threads.pairs.items():
-        same_kind += threads.gold[i].kind == threads.found[j].kind
+        same_kind += threads.gold[i].accepts(threads.found[j].kind)
         wanted = open_in(threads.gold[i], sheet.closings[i])
         given = open_in(threads.found[j], sheet.answer.threads[j].closes_in)
         overlap += len(wanted & given) / len(wanted | given)
@@ -163,15 +165,15 @@ def _faults(gold: Fixture, faults: Faults, noun: str, no_false: str, tally: _Tal
     if not faults.labelled:
         return Score(0, 0)
     hits, upheld = len(matching.pairs), len(faults.upheld)
-    sound = set(gold.order) - {claim.spots[0].chapter_id for claim in matching.gold}
+    sound = set(gold.order) - {c.spots[0].chapter_id for c in matching.gold if not c.optional}
     accused = set(_chapters(wrong))
     tally.scores[f"{noun}Recall"] = matching.recall
     tally.scores[f"{noun}Precision"] = Score(hits + upheld, len(matching.found))
     tally.scores[no_false] = Score(len(sound - accused), len(sound))
-    shown = Matching(matching.gold, [], matching.pairs)
-    tally.notes += shown.notes(f"{noun} fault")
+    tally.notes += matching.label_notes(f"{noun} fault")
     tally.notes += [note for claim in wrong for note in claim.notes("false-alarm", "no such fault")]
-    return Score(2 * hits, len(matching.gold) + hits + len(wrong))
+    found, planted = matching.recall
+    return Score(2 * found, planted + found + len(wrong))
 
 
 def _chapters(claims: list[Claim]) -> Iterator[str]:

@@ -239,3 +239,21 @@ def test_an_opening_is_weak_only_without_a_hook(text, kinds):
 def test_a_deadline_opens_a_temporal_thread():
     found = analysed("en", "The yard was wide. We must pay the whole debt by midnight, he wrote.")
     assert [(t.kind, t.opens_at.start) for t in found.threads] == [("temporal", 19)]
+
+
+def test_a_defensible_type_is_right_and_raises_what_a_guess_gets():
+    chapters = [CHAPTERS[0] | {"alsoTypes": ["plot_advancing"]}, *CHAPTERS[1:]]
+    answer = RIGHT | {"chapters": [chapter | {"type": "plot_advancing"} for chapter in CHAPTERS]}
+    metrics = scored(answer, FIXTURE | {"expectedChapters": chapters}).metrics
+    assert metrics["typeAccuracy"] == metrics["majorityTypeAccuracy"] == 100
+
+
+def test_an_optional_thread_is_right_but_never_missed():
+    fire = {"chapterId": "ch2", "substring": "caught fire"}
+    optional = {"kind": "temporal", "alsoKinds": ["main"], "opensAt": fire, "optional": True}
+    fixture = FIXTURE | {"expectedThreads": [optional, *FIXTURE["expectedThreads"]]}
+    both = RIGHT | {"threads": [*RIGHT["threads"], thread("ch2", "The roof", None)]}
+    for answer in (RIGHT, both):
+        metrics = scored(answer, fixture).metrics
+        assert metrics["suspense"] == metrics["threadKindAccuracy"] == 100
+        assert metrics["threadSpanOverlap"] == 100

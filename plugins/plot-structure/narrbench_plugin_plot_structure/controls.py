@@ -28,7 +28,7 @@ def _oracle(gold: Fixture, places: Places, random: Random) -> Json:
     pairs = key.foreshadowing.gold if key.foreshadowing else ()
     return _answer(
         ((point.kind, point.spots[0]) for point in key.points.gold),
-        ((pair.spots[0], pair.spots[1]) for pair in pairs),
+        ((pair.spots[0], pair.spots[1]) for pair in pairs if not pair.optional),
         ((act, gold.chapters[at].id) for act, at in key.gold_acts.items()),
     )
 

@@ -21,7 +21,7 @@ class PlotStructure:
     """Acts, turning points and foreshadowing."""
 
     task: ClassVar[StructureTask] = PLOT_STRUCTURE
-    version: ClassVar[str] = "1"
+    version: ClassVar[str] = "2"
     offline: ClassVar[bool] = True
     metrics: ClassVar[Sequence[Metric]] = METRICS
     judges: ClassVar[Sequence[str]] = ("plot",)

@@ -1,10 +1,10 @@
 """An answer laid beside the gold, with every quote placed and matched."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import frozen
 
-from narrbench_plugin_book import Fixture
+from narrbench_plugin_book import ExpectedForeshadowing, Fixture
 from narrbench_plugin_plot_structure.types import ACTS, POINT_KINDS, USUAL_POSITIONS, Structure
 from narrbench_plugin_signals import Claim, Matching, Places, Quote
 
@@ -25,6 +25,13 @@ class Sheet:
     acts: Mapping[int, int]
     #: None where the fixture has no labels.
     foreshadowing: Matching | None
+    #: The other defensible turning points, and pairs of an act and a chapter's order.
+    other_points: Sequence[Claim] = ()
+    other_acts: frozenset[tuple[int, int]] = frozenset()
+
+    def distance(self, point: Claim, sentence: float) -> float:
+        """To the nearest defensible answer for this kind of point, as a share of the book."""
+        return _sentences_off([point, *self.other_points], point.kind, sentence) / len(self.places)
 
     def answer_to(self, point: Claim) -> Claim | None:
         """Of several answers of one kind, the first counts."""
@@ -32,11 +39,13 @@ class Sheet:
 
 
 def match(gold: Fixture, answer: Structure, places: Places) -> Sheet:
-    wanted = {
-        point.kind: Claim(point.kind, point.kind, (spot,))
-        for point in reversed(gold.expected_turning_points or ())
-        if point.kind in POINT_KINDS and (spot := places.of_gold(point))
-    }
+    labels = [
+        Claim.labelled(places, point.kind, point.kind, point, optional=point.optional)
+        for point in gold.expected_turning_points or ()
+        if point.kind in POINT_KINDS
+    ]
+    wanted = {c.kind: c for c in reversed(labels) if c.spots and not c.optional}
+    others = [claim for claim in labels if claim.spots and claim.optional]
     found = [
         Claim.answered(places, p.kind, p.label, Quote(p.chapter_id, p.quote, p.start))
         for p in answer.turning_points
@@ -45,27 +54,51 @@ def match(gold: Fixture, answer: Structure, places: Places) -> Sheet:
     first = {claim.kind: claim for claim in reversed(found)}
 
     def close(point: Claim, claim: Claim) -> bool:
-        counts = claim is first.get(point.kind) and bool(claim.spots)
-        return counts and point.gap(claim) <= CLOSE * len(places)
+        if claim is not first.get(point.kind) or not claim.spots:
+            return False
+        off = _sentences_off([point, *others], point.kind, claim.spots[0].middle)
+        return off <= CLOSE * len(places)
 
-    setups = [
-        Claim("foreshadowing", pair.label, (plant, payoff))
-        for pair in gold.expected_foreshadowing or ()
-        if (plant := places.of_gold(pair.plant)) and (payoff := places.of_gold(pair.payoff))
-    ]
     given = [
         Claim.answered(places, "foreshadowing", pair.label, pair.plant, pair.payoff)
         for pair in answer.foreshadowing
     ]
-    foreshadowing = Matching.of(setups, given, lambda a, b: a.near(b, NEAR))
+    setups = _setups(gold.expected_foreshadowing or (), places)
+    foreshadowing = Matching.of_pairs(
+        setups, _setups(gold.wrong_foreshadowing, places), given, NEAR
+    )
+    acts = [act for act in gold.expected_acts or () if act.chapter_id in gold.order]
     return Sheet(
         places,
         Matching.of([wanted[kind] for kind in POINT_KINDS if kind in wanted], found, close),
         frozenset(),
-        _beginnings(gold, ((act.act, act.chapter_id) for act in gold.expected_acts or ())),
+        _beginnings(gold, ((act.act, act.chapter_id) for act in acts if not act.optional)),
         _beginnings(gold, ((act.act, act.chapter_id) for act in answer.acts)),
         None if gold.expected_foreshadowing is None else foreshadowing,
+        others,
+        frozenset((act.act, gold.order[act.chapter_id]) for act in acts if act.optional),
     )
+
+
+def _sentences_off(points: Iterable[Claim], kind: str, sentence: float) -> float:
+    """Anywhere in a passage that tells the event is no distance at all."""
+    return min(
+        gap
+        for point in points
+        if point.kind == kind
+        for gap in (
+            abs(point.spots[0].middle - sentence),
+            *(max(0, told.first - sentence, sentence - told.last) for told in point.passages[0]),
+        )
+    )
+
+
+def _setups(pairs: Iterable[ExpectedForeshadowing], places: Places) -> list[Claim]:
+    claims = (
+        Claim.labelled(places, "foreshadowing", p.label, p.plant, p.payoff, optional=p.optional)
+        for p in pairs
+    )
+    return [claim for claim in claims if claim.spots]
 
 
 def _beginnings(book: Fixture, acts: Iterable[tuple[int, str]]) -> dict[int, int]:

@@ -62,14 +62,15 @@ def _turning_points(sheet: Sheet, scores: dict[str, Score], notes: list[Note]) -
     distances, guesses, hits = [], [], set()
     for i, point in enumerate(points.gold):
         at, found = point.spots[0].middle, sheet.answer_to(point)
-        guesses.append(abs(usual[point.kind] - at) / count)
+        guesses.append(sheet.distance(point, usual[point.kind]))
         if found is None or not found.spots:
             # Worse than any answer, so that leaving a point out never pays.
             distances.append((max(at, count - 1 - at) + 1) / count)
             notes += point.notes("miss", "no answer placed")
             continue
-        distances.append(0 if point.kind in sheet.retold else point.gap(found) / count)
-        hit = i in points.pairs or point.kind in sheet.retold
+        retold = point.kind in sheet.retold
+        distances.append(0 if retold else sheet.distance(point, found.spots[0].middle))
+        hit = i in points.pairs or retold
         hits |= {id(found)} if hit else set()
         notes += point.notes("hit" if hit else "miss", f"answered {distances[-1]:.0%} away")
     for claim in points.found:
@@ -90,13 +91,15 @@ def _acts(sheet: Sheet, scores: dict[str, Score], notes: list[Note]) -> None:
     # The first act begins with the book, and in a book of one chapter so do the others.
     wanted = {act: at for act, at in sheet.gold_acts.items() if act > 1 and len(book.chapters) > 1}
 
+    accepted = {*wanted.items(), *sheet.other_acts}
+
     def right(given: Mapping[int, int]) -> Score:
-        return Score(sum(given.get(act) == at for act, at in wanted.items()), len(wanted))
+        return Score(sum((act, given.get(act)) in accepted for act in wanted), len(wanted))
 
     guess = {act: book.order[name] for act, name in usual_acts(sheet.places).items()}
     scores["actAccuracy"], scores["positionActAccuracy"] = right(sheet.acts), right(guess)
     for act, at in sorted(wanted.items()):
-        if (given := sheet.acts.get(act)) != at:
+        if (act, given := sheet.acts.get(act)) not in accepted:
             said = "no chapter" if given is None else book.chapters[given].id
             message = f"act {act} begins here; the answer gave {said}"
             notes.append(Note("miss", message, part=book.chapters[at].id, label="act"))

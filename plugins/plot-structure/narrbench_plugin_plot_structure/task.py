@@ -35,16 +35,27 @@ A word that merely recurs is not foreshadowing. Leave the list empty if there is
 @frozen(slots=False, eq=False)
 class StructureTask(ReadingTask[Structure]):
     def problems(self, case: Case[Fixture]) -> Sequence[Problem]:
-        kinds = [point.kind for point in case.data.expected_turning_points or ()]
+        points = case.data.expected_turning_points or ()
+        kinds = [point.kind for point in points]
+        required = [None if point.optional else point.kind for point in points]
         acts = [act.act for act in case.data.expected_acts or ()]
         return [
             *ReadingTask.problems(self, case),
             *unknown_values("$.expectedTurningPoints[{}].kind", kinds, POINT_KINDS),
             *unknown_values("$.expectedActs[{}].act", acts, ACTS),
             *(
-                Problem(f"$.expectedTurningPoints[{n}]: a second {kind}. The first is used.", True)
+                Problem(
+                    f"$.expectedTurningPoints[{n}]: a second {kind}. The first is used. To accept "
+                    'both, give this one "optional": true.',
+                    warning=True,
+                )
+                for n, kind in enumerate(required)
+                if kind and kind in required[:n]
+            ),
+            *(
+                Problem(f"$.expectedTurningPoints[{n}]: every {kind} is optional. Require one.")
                 for n, kind in enumerate(kinds)
-                if kind in kinds[:n]
+                if kind not in required
             ),
         ]
 

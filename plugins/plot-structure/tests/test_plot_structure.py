@@ -178,3 +178,33 @@ def test_a_prop_that_returns_is_foreshadowing():
     )
     (found,) = analysed(f"{plant} {'Days went by. ' * 20}{payoff}").foreshadowing
     assert (found.plant.quote, found.payoff.quote, found.label) == (plant, payoff, "rusty, pistol")
+
+
+def test_a_turning_point_is_found_anywhere_in_its_passage_or_at_an_optional_place():
+    told = {"passages": [at(30, "substring") | {"through": "Step 45 came."}]}
+    inciting = points(40, key="substring")[0] | told
+    other = points(3, key="substring")[0] | {"optional": True}
+    fixture = BARE | {"expectedTurningPoints": [other, inciting]}
+    distances = [
+        scored({"turningPoints": points(n)}, fixture).metrics["turningPointDistance"]
+        for n in (30, 45, 3, 48)
+    ]
+    assert distances == pytest.approx([0, 0, 0, 3])
+    # The guess from position, at 12, gains from the other reading too.
+    assert scored(RIGHT, fixture).metrics["positionDistance"] == pytest.approx(9)
+
+
+def test_an_optional_beginning_of_an_act_is_right():
+    other = {"act": 2, "chapterId": "ch2"}
+    fixture = FIXTURE | {"expectedActs": [other | {"optional": True}, *ACTS]}
+    assert scored(RIGHT | {"acts": [other, ACTS[2]]}, fixture).metrics["actAccuracy"] == 100
+    assert scored(RIGHT, fixture).metrics["actAccuracy"] == 100
+
+
+def test_unlabelled_foreshadowing_costs_less_than_a_false_plant_or_a_reversed_pair():
+    fixture = FIXTURE | {"wrongForeshadowing": [pair(20, 60, "substring")]}
+    unlabelled, false, reversed_pair = (
+        scored(RIGHT | {"foreshadowing": [pair(3, 90), more]}, fixture).metrics["structure"]
+        for more in (pair(10, 70), pair(20, 60), pair(90, 3))
+    )
+    assert 100 > unlabelled > false == reversed_pair

@@ -1,10 +1,13 @@
 """Marking placed answers against placed gold, and correcting for chance."""
 
 from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from narrbench_core import Context, Note, Problem, Question, Score, choices
+from narrbench_plugin_book import KindAt, Place
+from narrbench_plugin_signals.credit import Tally
 from narrbench_plugin_signals.places import Places, Quote, Spot, pair_up
 
 #: A judge is paid by the question, so it sees only the nearest few answers for each label.
@@ -26,6 +29,29 @@ class Claim:
     spots: tuple[Spot, ...]
     #: The quote that was not found.
     lost: Quote | None = None
+    #: For each of a label's spots, the passages from which any quote stands for it.
+    passages: tuple[tuple[Spot, ...], ...] = ()
+    #: A label's other kinds that are just as right.
+    also_kinds: tuple[str, ...] = ()
+    #: A label that is sound, but that an answer need not have.
+    optional: bool = False
+
+    @classmethod
+    def labelled(
+        cls,
+        places: Places,
+        kind: str,
+        label: str,
+        *at: Place | KindAt | None,
+        also_kinds: Sequence[str] = (),
+        optional: bool = False,
+    ) -> "Claim":
+        """It has no spots unless all of its places are in the book."""
+        spots = tuple(spot for place in at if place and (spot := places.of_gold(place)))
+        passages = tuple(places.of_passages(place.passages) for place in at if place)
+        if len(spots) < len(at):
+            spots, passages = (), ()
+        return cls(kind, label, spots, None, passages, tuple(also_kinds), optional)
 
     @classmethod
     def answered(cls, places: Places, kind: str, label: str, *quotes: Quote) -> "Claim":
@@ -37,8 +63,26 @@ class Claim:
         return cls(kind, label, tuple(spots))
 
     def near(self, other: "Claim", sentences: int) -> bool:
-        pairs = zip(self.spots, other.spots, strict=False)
-        return bool(self.spots and other.spots) and all(a.near(b, sentences) for a, b in pairs)
+        """Whether each of the other's spots is this close to ours, or in one of its passages."""
+        ends = zip(self.spots, self.passages or repeat(()), other.spots, strict=False)
+        return bool(self.spots and other.spots) and all(
+            own.near(spot, sentences) or any(passage.near(spot, 0) for passage in passages)
+            for own, passages, spot in ends
+        )
+
+    def accepts(self, kind: str) -> bool:
+        return kind == self.kind or kind in self.also_kinds
+
+    def leads_like(self, other: "Claim", sentences: int) -> bool:
+        """For claims with two ends: whether the other is near at both, and runs the same way."""
+        if not self.near(other, sentences):
+            return False
+        # Where the two ends lie close together, only the order of the quotes shows the direction.
+        either_way = self.near(other.turned_round(), sentences)
+        return not either_way or _order(*self.spots) == _order(*other.spots)
+
+    def turned_round(self) -> "Claim":
+        return evolve(self, spots=self.spots[::-1], passages=self.passages[::-1])
 
     def gap(self, other: "Claim") -> float:
         """In sentences, over all of its places."""
@@ -52,18 +96,47 @@ class Claim:
         return [spot.note(kind, message, self.kind) for spot in self.spots]
 
 
+def _order(a: Spot, b: Spot) -> int:
+    here, there = ((spot.middle, spot.start + spot.end) for spot in (a, b))
+    return (here < there) - (there < here)
+
+
 @frozen
 class Matching:
     gold: Sequence[Claim]
     found: Sequence[Claim]
     #: An index of `found` by an index of `gold`.
     pairs: Mapping[int, int]
+    #: Why the gold rules an answer out, by its index. It holds only for one that is left spare.
+    refuted: Mapping[int, str] = field(factory=dict)
 
     @classmethod
     def of(
         cls, gold: Sequence[Claim], found: Sequence[Claim], fits: Callable[[Claim, Claim], bool]
     ) -> "Matching":
+        """The labels that are required get the first choice of answers."""
+        gold = sorted(gold, key=lambda claim: claim.optional)
         return cls(gold, found, pair_up(gold, found, fits))
+
+    @classmethod
+    def of_pairs(
+        cls, gold: Sequence[Claim], wrong: Sequence[Claim], found: Sequence[Claim], sentences: int
+    ) -> "Matching":
+        """For claims that lead from one place to another, as a cause does to its effect."""
+        matching = cls.of(gold, found, lambda a, b: a.leads_like(b, sentences))
+        return matching.refuting(wrong, sentences)
+
+    def refuting(self, wrong: Sequence[Claim], sentences: int) -> "Matching":
+        """With the answers marked that turn a label round, or that the gold lists as wrong."""
+        reasons = [(claim.turned_round(), "it runs the other way") for claim in self.gold]
+        reasons += [(claim, "the gold lists it as wrong") for claim in wrong]
+        refuted = {
+            j: reason
+            for j in self.spare
+            for claim, reason in reasons
+            if claim.leads_like(self.found[j], sentences)
+        }
+        return evolve(self, refuted=refuted)
 
     @property
     def spare(self) -> list[int]:
@@ -72,7 +145,7 @@ class Matching:
 
     @property
     def recall(self) -> Score:
-        return Score(len(self.pairs), len(self.gold))
+        return Score(self.tally.hits, self.tally.required)
 
     @property
     def precision(self) -> Score:
@@ -81,22 +154,51 @@ class Matching:
     @property
     def f1(self) -> Score:
         """Over 1, or unscored if there was nothing to find and nothing was reported."""
-        size = len(self.gold) + len(self.found)
-        return Score(2 * len(self.pairs) / size, 1) if size else Score(0, 0)
+        return self.tally.f1
+
+    @property
+    def wrong(self) -> dict[int, str]:
+        """The spare answers that are not merely unlabelled, each with the reason."""
+        seen, wrong = {self.found[j].spots for j in self.pairs.values()}, {}
+        for j in self.spare:
+            spots = self.found[j].spots
+            if not spots or spots in seen or j in self.refuted:
+                wrong[j] = self.refuted.get(j, "it repeats another's quotes" if spots else "")
+            seen.add(spots)
+        return wrong
+
+    @property
+    def tally(self) -> Tally:
+        optional_hits, wrong = sum(self.gold[i].optional for i in self.pairs), len(self.wrong)
+        return Tally(
+            required=sum(not claim.optional for claim in self.gold),
+            hits=len(self.pairs) - optional_hits,
+            optional_hits=optional_hits,
+            unlabelled=len(self.spare) - wrong,
+            wrong=wrong,
+        )
+
+    def label_notes(self, noun: str) -> Iterator[Note]:
+        for i, claim in enumerate(self.gold):
+            if i in self.pairs:
+                yield from claim.notes("hit", f"found {'optional ' * claim.optional}{noun}")
+            elif not claim.optional:
+                yield from claim.notes("miss", f"missed {noun}")
 
     def notes(self, noun: str) -> Iterator[Note]:
-        for i, claim in enumerate(self.gold):
-            kind, verb = ("hit", "found") if i in self.pairs else ("miss", "missed")
-            yield from claim.notes(kind, f"{verb} {noun}")
+        yield from self.label_notes(noun)
+        wrong = self.wrong
         for j in self.spare:
-            yield from self.found[j].notes("false-alarm", f"unlabelled {noun}")
+            said = f"wrong {noun}, as {wrong[j]}" if wrong.get(j) else f"unlabelled {noun}"
+            yield from self.found[j].notes("false-alarm", said)
 
     async def widened(self, same: Callable[[Claim, Claim], Awaitable[bool]]) -> "Matching":
         """With the pairs that a judge takes for one thing. An answer must still have its places."""
         pairs = dict(self.pairs)
-        spare = [j for j in self.spare if self.found[j].spots]
+        spare = [j for j in self.spare if self.found[j].spots and j not in self.refuted]
         for i, claim in enumerate(self.gold):
-            gaps = [] if i in pairs else sorted((claim.gap(self.found[j]), j) for j in spare)
+            settled = i in pairs or claim.optional
+            gaps = [] if settled else sorted((claim.gap(self.found[j]), j) for j in spare)
             for _, j in gaps[:_MOST_ASKED]:
                 if await same(claim, self.found[j]):
                     pairs[i] = j

@@ -8,7 +8,7 @@ from typing import TypeVar
 from attrs import field, frozen
 
 from narrbench_core import SPARSE, Context, Note, Span
-from narrbench_plugin_book import Book, KindAt, Place, Trap, locate_in, pair_off
+from narrbench_plugin_book import Book, KindAt, Passage, Place, Trap, locate, locate_in, pair_off
 
 #: A longer quote points at nothing in particular, and would match by its size.
 LONGEST_QUOTE = 3
@@ -95,6 +95,18 @@ class Places:
         spot = self._find(place.chapter_id, place.substring, place.start)
         too_long = spot is not None and spot.last - spot.first >= LONGEST_QUOTE
         return self.sentence(int(spot.middle)) if spot and too_long else spot
+
+    def of_passages(self, passages: Sequence[Passage]) -> tuple[Spot, ...]:
+        """Those that are in the book. `validate` reports the others."""
+        spots = []
+        for passage in passages:
+            spot = self._find(passage.chapter_id, passage.substring, passage.start)
+            if spot and passage.through:
+                rest = self.book.chapters[self.book.order[spot.chapter_id]].content[spot.start :]
+                _, end = locate(rest, passage.through) or (0, len(spot.text))
+                spot = self._find(spot.chapter_id, rest[:end], spot.start)
+            spots += [spot] if spot else []
+        return tuple(spots)
 
     def of_quote(self, quote: Quote) -> Spot | None:
         """None for a quote that is not in its chapter, or is over three sentences long."""

@@ -14,6 +14,12 @@ DETECTORS = {
     "l2.overused-word": "one word repeated in a short space to no purpose",
     "l2.cliche": "a stock phrase in the narration",
     "l2.punctuation": "piled, mixed or badly spaced marks, or a quotation that is never closed",
+    "l2.redundant-exposition": "a sentence that explains or repeats what the reader already has",
+    "l2.purple-prose": "ornament or grand abstraction that the scene and the voice cannot carry",
+    "l2.vague-detail": "general words where the scene needs a particular thing",
+    "l2.awkward-wording": "a stiff, unidiomatic or ill-chosen word or phrase",
+    "l2.tangled-sentence": "a sentence whose structure hides who does what",
+    "l2.tense-shift": "narration that slips out of its tense for no reason",
 }
 
 _INSTRUCTIONS = """\

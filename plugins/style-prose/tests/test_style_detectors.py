@@ -46,8 +46,9 @@ def test_a_flaw_is_reported_once_and_a_look_alike_never(find, language, kind, te
     assert kinds(find(text, language)) == ([] if kind == "clean" else [kind])
 
 
-def test_it_claims_every_detector_of_the_task():
-    assert set(StyleAnalyser.detectors) == set(DETECTORS)
+def test_it_claims_only_detectors_of_the_task_and_none_that_takes_an_editor():
+    assert set(StyleAnalyser.detectors) < set(DETECTORS)
+    assert "l2.purple-prose" not in StyleAnalyser.detectors
 
 
 def test_a_finding_spans_the_flawed_sentences_and_names_the_words(find):
