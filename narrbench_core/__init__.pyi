@@ -6,6 +6,7 @@ from .api import (
     assert_passes as assert_passes,
     diff_scorecards as diff_scorecards,
     dry_run as dry_run,
+    prefer as prefer,
     run as run,
 )
 from .config import Config as Config, Gate as Gate, load_config as load_config
@@ -16,6 +17,16 @@ from .errors import (
 )
 from .loading.registry import installed_plugins as installed_plugins
 from .new_project import init_project as init_project
+from .records.preference import (
+    JudgedPair as JudgedPair,
+    Matchup as Matchup,
+    Preference as Preference,
+    Rank as Rank,
+    Rate as Rate,
+    RaterAgreement as RaterAgreement,
+    Vote as Vote,
+    Winner as Winner,
+)
 from .records.results import (
     EvaluatorInfo as EvaluatorInfo,
     Output as Output,
@@ -156,6 +167,7 @@ from .cli.outputs import Outputs as Outputs
 from .cli.running import run_from_arguments as run_from_arguments
 from .concurrency.gc_pause import seldom_collecting as seldom_collecting
 from .concurrency.threads import run_to_end as run_to_end
+from .config import with_judge_model as with_judge_model
 from .errors import (
     EXIT_FAILED as EXIT_FAILED,
     EXIT_NO_ANSWER as EXIT_NO_ANSWER,
@@ -172,6 +184,7 @@ from .loading.fixtures import find_records as find_records
 from .loading.session import Session as Session, open_session as open_session
 from .protocols import Command as Command, Executor as Executor
 from .records.results import Finished as Finished, Job as Job
+from .running.dry_run import EstimateRow as EstimateRow
 from .running.parallel.ask_in_process import ask_apart as ask_apart
 from .running.parallel.pool import cores as cores
 from .running.parallel.session_copy import (
@@ -188,6 +201,7 @@ from .running.plan import (
 )
 from .running.runner import Runner as Runner
 from .running.worker import Worker as Worker
+from .scoring.compare import pair_generators as pair_generators
 from .terminal.console import console as console, one_line as one_line, print_styled as print_styled
 from .terminal.estimate_view import format_estimate as format_estimate
 from .terminal.figures import (
@@ -197,6 +211,7 @@ from .terminal.figures import (
     format_interval as format_interval,
     format_usage as format_usage,
 )
+from .terminal.preference_view import format_preference as format_preference
 from .terminal.progress import ProgressLine as ProgressLine
 
 __version__: str

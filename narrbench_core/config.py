@@ -7,7 +7,7 @@ from typing import Any, Literal
 from attrs import evolve, field, frozen
 
 from narrbench_core.errors import InputError
-from narrbench_core.formats.convert import ShapeError, from_options
+from narrbench_core.formats.convert import SPARSE, ShapeError, from_options
 from narrbench_core.formats.files import read_toml
 from narrbench_core.names import canonical
 
@@ -81,6 +81,10 @@ class Gate:
     pass_threshold: float = field(default=100, validator=within(1, 100))
     #: A floor under every check's pass rate. It replaces the rule that any failure fails the run.
     min_pass_rate: float | None = field(default=None, validator=within(0, 100))
+    #: A floor under the win rate that `--prefer` measures against a baseline.
+    min_win_rate: float | None = field(
+        default=None, validator=within(0, 100), metadata=SPARSE, kw_only=True
+    )
     #: The worst accepted value, by "evaluator.metric".
     floors: Mapping[str, float] = field(factory=dict)
     #: The tolerated wrong-way move, by "evaluator.metric".
@@ -170,6 +174,16 @@ class Config(Settings):
             return evolve(self, overridden=overridden, **changed)
         except ValueError as error:
             raise InputError(f"{error}.") from None
+
+
+def with_judge_model(config: Config, model: str | None) -> Config:
+    """The config with `--model PROVIDER:MODEL` in place of the one under [judge]."""
+    if model is None:
+        return config
+    provider, _, name = model.partition(":")
+    if not (provider and name):
+        raise InputError(f"--model {model}: write PROVIDER:MODEL, as in openai:{model.strip(':')}.")
+    return config.override("judge", provider=provider, model=name)
 
 
 def option_name(key: str) -> str:

@@ -12,10 +12,13 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
+    from pathlib import Path
 
     from narrbench_core.context import Context
     from narrbench_core.formats.json_text import Json
-    from narrbench_core.records.llm import Completion, Price, Prompt, Question, Verdict
+    from narrbench_core.loading.session import Session
+    from narrbench_core.records.llm import Completion, Price, Prompt, Question, Usage, Verdict
+    from narrbench_core.records.preference import Preference
     from narrbench_core.records.results import Finished, Job, Output
     from narrbench_core.records.scores import Evaluation, Metric
     from narrbench_core.records.spans import Reading, Segmented, Span
@@ -94,6 +97,26 @@ class Judge(Protocol):
 
     def judge(self, question: Question, context: Context) -> Eventually[Verdict]:
         """A verdict, or an abstention. A broken reply is a CaseError, never a verdict."""
+
+
+class PairJudge(Judge, Protocol):
+    """The judge named `preference`, which `--prefer` asks.
+
+    With no `before`, the generators of `after` are compared with one another.
+    """
+
+    async def prefer(
+        self, before: Scorecard | None, after: Scorecard, session: Session, labels: Sequence[Path]
+    ) -> Preference:
+        """Which side is better. With files of `labels`, people decide and no LLM is called."""
+
+    def estimate(
+        self, before: Scorecard | None, after: Scorecard, session: Session
+    ) -> tuple[str, Usage, Usage]:
+        """Its model, and what its calls would likely and at most take.
+
+        `after` may be a run that is only planned. Raises InputError if they cannot be compared.
+        """
 
 
 class Provider(Protocol):

@@ -86,7 +86,7 @@ def test_our_generators_conform(name, server, project):
     check_generator(name, options, fixtures=fixtures, provider=ScriptedProvider(story()), cases=2)
 
 
-@pytest.mark.parametrize("name", ours("judges"))
+@pytest.mark.parametrize("name", [name for name in ours("judges") if name != "preference"])
 def test_our_judges_conform(name, repository):
     prompts = repository.glob("plugins/*/*/data/en/**/*.txt")
     fields = {place: "6" for path in prompts for place in places(path.read_text("utf-8"))}

@@ -56,5 +56,11 @@ def add_run_arguments(parser: ArgumentParser) -> None:
     add("--max-cost", type=float, metavar="USD", help="stop when this much is spent")
     add("--save-baseline", metavar="NAME", help="save this run as baselines/NAME.json")
     add("--compare", metavar="NAME", help="gate against this baseline or result file")
+    add(
+        "--prefer",
+        action="store_true",
+        help="ask a judge if this run beats the baseline, or to rank its generators",
+    )
+    add("--label", metavar="TEXT", help="a name for this run, in its result and in `history`")
     add("--private", **switch, help="leave inputs, outputs and quotes out of the saved files")
     add_output_arguments(parser)

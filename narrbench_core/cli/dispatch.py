@@ -44,6 +44,9 @@ _KNOWN = {
     "audit": ("audit", "show that no score can be earned without reading"),
     "calibrate": ("calibrate", "measure a judge against labels"),
     "report": ("report", "write a saved result as HTML, JUnit or Markdown"),
+    "review": ("review", "write a page on which an editor labels stories"),
+    "history": ("report", "list the saved runs, and draw them over time"),
+    "baseline": ("report", "make a saved result a baseline"),
     "new-plugin": ("new-plugin", "write a working plugin package"),
 }
 

@@ -1,6 +1,7 @@
 """The work of `narrbench run`, and of the commands that take its options."""
 
 import asyncio
+import shlex
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,10 +17,13 @@ from narrbench_core.loading.fixtures import FixtureRef
 from narrbench_core.loading.session import Session, open_session
 from narrbench_core.names import canonical
 from narrbench_core.running.dry_run import estimate_plan
-from narrbench_core.running.plan import make_plan
+from narrbench_core.running.plan import Plan, make_plan
+from narrbench_core.running.prefer import add_preference, estimate_preference
+from narrbench_core.running.provenance import with_provenance
 from narrbench_core.running.runner import Runner
 from narrbench_core.scoring.scorecard import Scorecard
 from narrbench_core.storage.baselines import baseline_path, load_baseline, save_baseline
+from narrbench_core.storage.result_file import save_scorecard
 from narrbench_core.terminal.estimate_view import format_estimate
 from narrbench_core.terminal.progress import ProgressLine
 
@@ -51,15 +55,27 @@ def run_from_arguments(
     baseline = None
     if arguments.compare is not None:
         baseline = load_baseline(arguments.compare, config.folder)
+    plan = make_plan(session, fixtures)
+    # A caller may have made its arguments before there were these two.
+    prefer, label = getattr(arguments, "prefer", False), getattr(arguments, "label", None)
     if arguments.dry_run:
-        print(format_estimate(estimate_plan(session, make_plan(session, fixtures))))
+        estimate = estimate_plan(session, plan)
+        if prefer:
+            estimate = estimate_preference(session, baseline, plan.blank, estimate)
+        print(format_estimate(estimate))
         return EXIT_OK
-    scorecard = _score(session, fixtures, arguments.resume)
+    if prefer:
+        estimate_preference(session, baseline, plan.blank)  # Refuses before anything is paid for.
+    plan = with_provenance(plan, config.folder, label)
+    scorecard = _score(session, plan, arguments.resume, prefer, baseline)
     comparison = diff_scorecards(baseline, scorecard, config=config) if baseline else None
     code = outputs.deliver(scorecard, comparison, config.run.private)
     tell(f"result: {scorecard.path}")
     if any(result.outcome == "error" for result in scorecard.results):
         tell("Run again with --resume to retry only what has no answer.")
+    elif scorecard.preference and any(m.count(None) for m in scorecard.preference.matchups):
+        runs = shlex.join(filter(None, [arguments.compare, str(scorecard.path)]))
+        tell(f"To judge the rest of these same stories: narrbench compare {runs} --prefer")
     if code and baseline and _would_replace(baseline, arguments, config.folder):
         tell(
             f"narrbench: the baseline {arguments.save_baseline!r} was kept, since this run did not "
@@ -85,24 +101,34 @@ def _would_replace(baseline: Scorecard, arguments: Namespace, folder: Path) -> b
     return same_name or (target.exists() and target.samefile(baseline.path))
 
 
-def _score(session: Session, fixtures: Sequence[FixtureRef] | None, resume: bool) -> Scorecard:
+def _score(
+    session: Session, plan: Plan, resume: bool, prefer: bool, baseline: Scorecard | None
+) -> Scorecard:
     """The scorecard, which after Ctrl-C or another signal holds what was finished."""
     progress = ProgressLine()
-    runner = Runner(session, make_plan(session, fixtures), resume=resume, progress=progress)
+    runner = Runner(session, plan, resume=resume, progress=progress)
 
-    async def run() -> None:
+    async def run() -> Scorecard:
         _cancel_on_signals()
         async with session:
-            await runner.run()
+            scorecard = await runner.run()
+            if prefer and scorecard.path:
+                progress.clear()
+                path, scorecard = scorecard.path, await add_preference(session, baseline, scorecard)
+                private = session.config.run.private
+                save_scorecard(scorecard.without_text() if private else scorecard, path)
+            return scorecard
 
     try:
-        run_to_end(run())
+        scorecard: Scorecard = run_to_end(run())
+        return scorecard
     except (KeyboardInterrupt, asyncio.CancelledError):
-        if runner.scorecard.path is None:
+        # A whole run whose judging was cut short must not read as a pass.
+        if runner.scorecard.path is None or (prefer and not runner.scorecard.problems):
             raise KeyboardInterrupt from None
+        return runner.scorecard
     finally:
         progress.clear()
-    return runner.scorecard
 
 
 def _cancel_on_signals() -> None:

@@ -10,6 +10,7 @@ from narrbench_core.errors import EXIT_FAILED, EXIT_NO_ANSWER, EXIT_OK
 from narrbench_core.records.results import EvaluatorInfo
 from narrbench_core.records.scores import PASS_RATE, Metric
 from narrbench_core.scoring.compare import Comparison, may_be_noise, setting
+from narrbench_core.scoring.preference_gate import preference_losses, preference_problems
 from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
 
 
@@ -26,12 +27,15 @@ class Decision:
     comparison: Comparison | None = None
     #: Some prompts have yet to be answered, so even a failure is not final.
     waiting: bool = False
+    #: Where `--prefer` found the baseline better, or the win rate under its floor.
+    losses: tuple[str, ...] = ()
 
     @property
     def exit_code(self) -> int:
         if self.waiting:
             return EXIT_NO_ANSWER
-        if self.failures or self.shortfalls or (self.comparison and self.comparison.regressions):
+        regressed = self.comparison and self.comparison.regressions
+        if self.failures or self.shortfalls or self.losses or regressed:
             return EXIT_FAILED
         return EXIT_NO_ANSWER if self.problems else EXIT_OK
 
@@ -45,6 +49,7 @@ class Decision:
         return [
             *(f"{case.evaluator} failed {case.case_id}: {case.reason}" for case in self.failures),
             *self.shortfalls,
+            *self.losses,
             *(f"regressed: {change}" for change in regressions),
             *self.problems,
         ]
@@ -70,9 +75,14 @@ def decide(scorecard: Scorecard, comparison: Comparison | None = None) -> Decisi
     problems = unanswered(scorecard) + [message for scored, message in floors if not scored]
     problems += comparison.problems if comparison else ()
     shortfalls = tuple(message for scored, message in floors if scored)
+    preference = scorecard.preference
+    losses = tuple(preference_losses(preference, gate)) if preference else ()
+    problems += preference_problems(preference) if preference else ()
+    if comparison and gate.min_win_rate is not None and not (preference and preference.baseline):
+        problems.append("[gate] has min_win_rate, but no win rate was measured: add --prefer")
     waiting = bool(scorecard.usage().pending)
     return Decision(
-        tuple(failures), tuple(accepted), shortfalls, tuple(problems), comparison, waiting
+        tuple(failures), tuple(accepted), shortfalls, tuple(problems), comparison, waiting, losses
     )
 
 

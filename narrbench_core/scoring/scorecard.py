@@ -8,8 +8,10 @@ from attrs import evolve, field, frozen
 
 from narrbench_core.config import Gate
 from narrbench_core.errors import InputError, choices
+from narrbench_core.formats.json_text import fingerprint
 from narrbench_core.names import __version__, canonical
 from narrbench_core.records.llm import Usage
+from narrbench_core.records.preference import Preference
 from narrbench_core.records.results import (
     CaseInfo,
     EvaluatorInfo,
@@ -54,6 +56,11 @@ class Scorecard:
     #: UTC, in ISO 8601.
     started: str = ""
     seconds: float = 0
+    #: The user's name for this run.
+    label: str = field(default="", kw_only=True)
+    #: The project's git commit, and whether tracked files had changed since.
+    commit: str = field(default="", kw_only=True)
+    uncommitted: bool = field(default=False, kw_only=True)
     private: bool = False
     selection: Selection = field(factory=Selection)
     gate: Gate = field(factory=Gate)
@@ -66,8 +73,21 @@ class Scorecard:
     results: tuple[Result, ...] = field(default=(), repr=False)
     cases: tuple[CaseInfo, ...] = field(default=(), repr=False)
     outputs: tuple[Output, ...] = field(default=(), repr=False)
+    #: What `--prefer` found.
+    preference: Preference | None = field(default=None, repr=False, kw_only=True)
     #: Where it was saved or read from. This is not part of the file.
     path: Path | None = field(default=None, eq=False)
+
+    @property
+    def id(self) -> str:
+        """Tells runs apart, wherever their files are copied."""
+        return fingerprint(self.started, float(self.seconds), [g.name for g in self.generators])
+
+    def against(self, baseline: "Scorecard") -> "Scorecard":
+        """This run, without a preference that was judged against some other baseline."""
+        if self.preference is None or self.preference.baseline in (None, baseline.id):
+            return self
+        return evolve(self, preference=None)
 
     @property
     def exit_code(self) -> int:
@@ -100,6 +120,7 @@ class Scorecard:
         """What the LLM calls took, for generating and judging together."""
         spent = [o.usage for o in self.outputs if o.usage and generator in (None, o.generator)]
         spent += [r.usage for r in self.results if r.usage and generator in (None, r.generator)]
+        spent += [self.preference.usage] if self.preference and generator is None else []
         return sum(spent, Usage())
 
     def verdicts(self, gate: Gate | None = None) -> Iterator[CaseVerdict]:
@@ -137,6 +158,7 @@ class Scorecard:
             self,
             private=True,
             warnings=(),
+            preference=self.preference and self.preference.without_text(),
             cases=tuple(evolve(case, record=None) for case in self.cases),
             outputs=tuple(
                 evolve(

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from attrs import evolve
+
 from narrbench_core.errors import InputError, NarrbenchError, choices, tell
 from narrbench_core.formats.files import packaged
 from narrbench_core.scoring.gate import unanswered
@@ -26,7 +28,8 @@ def save_baseline(scorecard: Scorecard, name: str, folder: Path | None = None) -
     path = baseline_path(name, folder or Path.cwd())
     if problems := unanswered(scorecard):
         raise NarrbenchError(f"the baseline {name!r} was not saved: {problems[0]}")
-    save_scorecard(scorecard, path)
+    # Its preference was against an earlier baseline, and holds that one's stories.
+    save_scorecard(evolve(scorecard, preference=None), path)
     return path
 
 

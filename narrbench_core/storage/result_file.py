@@ -27,6 +27,7 @@ MAX_RESULT_BYTES = 2 * 2**30
 _MAX_RESULT_DEPTH = MAX_DEPTH + 8
 #: Few writes, none of them large.
 _LINES_AT_ONCE = 32
+_ONLY_IF_SET = ("label", "commit", "uncommitted", "preference")
 
 
 result_to_json = writer(Result, camel)
@@ -79,6 +80,7 @@ def _chunks(scorecard: Scorecard) -> Iterator[bytes]:
     """One line for each result and output, so that a baseline's diff can be read."""
     separator = b"{\n"
     parts = {name: getattr(scorecard, name) for name in fields_of(Scorecard) if name != "path"}
+    parts = {name: value for name, value in parts.items() if value or name not in _ONLY_IF_SET}
     if any(result.repeat for result in scorecard.results):
         parts["repeats"] = tuple(map(_over_repeats, scorecard.verdicts()))
     for name, value in parts.items():

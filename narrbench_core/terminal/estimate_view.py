@@ -6,7 +6,8 @@ from narrbench_core.running.dry_run import Estimate, EstimateRow
 
 
 def format_estimate(estimate: Estimate) -> str:
-    lines = [f"Dry run: {estimate.answers:,} answers to get. Nothing was called."]
+    answers = f"{estimate.answers:,} answers to get. " if estimate.answers else ""
+    lines = [f"Dry run: {answers}Nothing was called."]
     lines += [f"  {_name(row)}: {_figures(row.likely, row.most)}" for row in estimate.rows]
     lines.append(f"Total: {_figures(estimate.likely, estimate.most)}")
     lines += [f"note: {note}" for note in estimate.notes]

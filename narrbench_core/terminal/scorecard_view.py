@@ -17,6 +17,7 @@ from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
 from narrbench_core.terminal.comparison_view import comparison_blocks
 from narrbench_core.terminal.console import console, one_line, print_indented
 from narrbench_core.terminal.figures import by_number, format_interval, format_usage
+from narrbench_core.terminal.preference_view import format_preference
 
 #: Without --verbose, a list stops here.
 _LISTED = 15
@@ -65,7 +66,10 @@ def print_scorecard(
         for block in comparison_blocks(comparison, verbose):
             _long_section(out, *block, verbose)
     _section(out, "Advice", [Text(one_line(line, 600)) for line in scorecard.advice()], True)
-    _section(out, "Gate", [Text(one_line(s), "red") for s in decision.shortfalls], True)
+    for finding, lines in format_preference(scorecard.preference) if scorecard.preference else ():
+        _section(out, one_line(finding), [Text(one_line(line)) for line in lines], True)
+    stops = (*decision.shortfalls, *decision.losses)
+    _section(out, "Gate", [Text(one_line(stop), "red") for stop in stops], True)
     _section(out, "No answer", [Text(one_line(p, 600), "yellow") for p in decision.problems], True)
     out.print()
     out.print(_verdict(decision, verdicts))
@@ -247,6 +251,7 @@ def _verdict(decision: Decision, verdicts: list[CaseVerdict]) -> Text:
         count = len(decision.comparison.regressions)
         parts.append(f"{count or 'no'} regression{'s' * (count != 1)}")
     parts += ["below a floor"] * bool(decision.shortfalls)
+    parts += ["not preferred to the baseline"] * bool(decision.losses)
     parts += ["incomplete"] * bool(decision.problems)
     colour = _COLOURS.get(decision.verdict, "yellow")
     return Text.assemble((decision.verdict, f"bold {colour}"), ": " * bool(parts), ", ".join(parts))

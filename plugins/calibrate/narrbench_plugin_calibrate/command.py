@@ -14,6 +14,7 @@ from narrbench_core import (
     console,
     dump_json,
     format_estimate,
+    load_config,
     reserve_output,
     tell,
     write_atomically,
@@ -21,13 +22,16 @@ from narrbench_core import (
 from narrbench_plugin_calibrate.calibration import MIN_KAPPA, Thresholds
 from narrbench_plugin_calibrate.columns import USUAL, Columns
 from narrbench_plugin_calibrate.labelled import LabelledSet, read_labelled
+from narrbench_plugin_calibrate.labelled_pairs import holds_pairs, read_pairs
 from narrbench_plugin_calibrate.measure import DEFAULT_JUDGE, calibrate, estimate_calibration
-from narrbench_plugin_calibrate.view import format_calibration, format_set
+from narrbench_plugin_calibrate.pair_calibration import PAIR_JUDGE, calibrate_pairs, estimate_pairs
+from narrbench_plugin_calibrate.view import format_calibration, format_pair_calibration, format_set
 
 
 class Calibrate:
-    """Measure a judge against labelled texts. The texts are sent to the judge's model.
+    """Measure a judge or a check against labelled texts. They are sent to the judge's model.
 
+    A file of pairs, with `a`, `b` and `winner`, measures the preference judge.
     Exits 1 if the judge falls short of a threshold, and else 3 if any text got no verdict.
     """
 
@@ -42,9 +46,9 @@ class Calibrate:
         add_config_argument(parser)
         add(
             "--judge",
-            default=DEFAULT_JUDGE,
+            "--check",
             metavar="NAME",
-            help="a judge, or a rubric in bench.toml (default: %(default)s)",
+            help=f"a judge, a rubric in bench.toml, or an offline check (default: {DEFAULT_JUDGE})",
         )
         add("--model", metavar="PROVIDER:MODEL", help="in place of the one under [judge]")
         add("--llm", action="store_true", help="implied: this command always asks the judge")
@@ -61,37 +65,64 @@ class Calibrate:
         add("-v", "--verbose", action="store_true", help="list every disagreement and error")
 
     def run(self, arguments: Namespace) -> int:
-        thresholds, labelled = _thresholds(arguments), _labelled(arguments)
         options: dict[str, Any] = {
             name: getattr(arguments, name)
-            for name in ("judge", "config", "model", "max_cost", "concurrency", "timeout")
+            for name in ("config", "model", "max_cost", "concurrency", "timeout")
         }
         options |= {"cache": False if arguments.no_cache else None}
-        if arguments.dry_run:
-            estimate = estimate_calibration(labelled, **options)
-            console().print(
-                format_set(labelled), format_estimate(estimate), sep="\n", soft_wrap=True
-            )
-            return EXIT_OK
-        if arguments.json:
+        if arguments.json and not arguments.dry_run:
             reserve_output(arguments.json)
-        progress = ProgressLine()
-        try:
-            found = calibrate(
-                labelled,
-                thresholds=thresholds,
-                progress=progress,
-                private=arguments.private or None,
-                **options,
+        if holds_pairs(arguments.file):
+            return _on_pairs(arguments, options)
+        if arguments.judge == PAIR_JUDGE:
+            raise InputError(
+                f"the {PAIR_JUDGE} judge is measured on a file of pairs, with `a`, `b` and "
+                "`winner`. `narrbench review BEFORE AFTER` makes one."
             )
-        finally:
-            progress.clear()
-        if arguments.json:
-            write_atomically(arguments.json, dump_json(found.to_json()) + b"\n")
-        for warning in found.warnings:
-            tell(f"warning: {warning}")
-        console().print(format_calibration(found, arguments.verbose), soft_wrap=True)
-        return found.exit_code
+        return _on_texts(arguments, options | {"judge": arguments.judge or DEFAULT_JUDGE})
+
+
+def _on_texts(arguments: Namespace, options: dict[str, Any]) -> int:
+    thresholds, labelled = _thresholds(arguments), _labelled(arguments)
+    if arguments.dry_run:
+        estimate = estimate_calibration(labelled, **options)
+        console().print(format_set(labelled), format_estimate(estimate), sep="\n", soft_wrap=True)
+        return EXIT_OK
+    progress, private = ProgressLine(), arguments.private or None
+    try:
+        found = calibrate(
+            labelled, thresholds=thresholds, progress=progress, private=private, **options
+        )
+    finally:
+        progress.clear()
+    if arguments.json:
+        write_atomically(arguments.json, dump_json(found.to_json()) + b"\n")
+    for warning in found.warnings:
+        tell(f"warning: {warning}")
+    console().print(format_calibration(found, arguments.verbose), soft_wrap=True)
+    return found.exit_code
+
+
+def _on_pairs(arguments: Namespace, options: dict[str, Any]) -> int:
+    if arguments.judge not in (None, PAIR_JUDGE):
+        raise InputError(
+            f"{arguments.file} holds pairs, which only measure the {PAIR_JUDGE} judge."
+        )
+    for name in ("min_kappa", "max_miss", "max_false_alarm", "per_label"):
+        if getattr(arguments, name) is not None:
+            flag = name.replace("_", "-")
+            raise InputError(f"--{flag} is not for pairs. They take --min-agreement and --limit.")
+    floor = _thresholds(arguments).min_agreement
+    pairs = read_pairs(arguments.file, arguments.language, arguments.limit, arguments.seed)
+    if arguments.dry_run:
+        console().print(format_estimate(estimate_pairs(pairs, **options)), soft_wrap=True)
+        return EXIT_OK
+    found = calibrate_pairs(pairs, min_agreement=floor, **options)
+    if arguments.json:
+        private = arguments.private or load_config(arguments.config).run.private
+        write_atomically(arguments.json, dump_json(found.to_json(private)) + b"\n")
+    console().print(format_pair_calibration(found, arguments.verbose), soft_wrap=True)
+    return found.exit_code
 
 
 def _add_file_arguments(parser: ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from narrbench_core import InputError, Json, JsonObject, Question, language_code, read_records
 from narrbench_plugin_calibrate.columns import Columns
@@ -30,6 +30,9 @@ class Item:
     question: Question
     #: Whether its label means pass.
     passes: bool
+    #: For an offline check: the text or story as the file has it, and its case if the file has one.
+    story: Json = None
+    case: JsonObject = field(factory=dict)
 
 
 @frozen
@@ -94,7 +97,12 @@ def read_labelled(
         raise InputError(f"{file}: {error}") from None
     items = tuple(
         Item(
-            _id(row, found, place), place, _question(row, found, place, age, language), known[label]
+            _id(row, found, place),
+            place,
+            _question(row, found, place, age, language),
+            known[label],
+            _cell(row, found.text),
+            _case(row, found),
         )
         for (place, row), label in zip(rows, labels, strict=True)
         if label in known
@@ -114,6 +122,12 @@ def read_labelled(
 def _flat(row: JsonObject) -> JsonObject:
     """A line of saved stories keeps its case under `input`."""
     return {**row["input"], **row} if isinstance(row.get("input"), dict) else row
+
+
+def _case(row: JsonObject, columns: Columns) -> JsonObject:
+    if isinstance(row.get("input"), dict):
+        return dict(row["input"])
+    return {_camel(k): v for k, v in row.items() if k not in (columns.text, columns.label)}
 
 
 def _cell(row: JsonObject, column: str | None) -> Json:
@@ -159,7 +173,8 @@ def _strings(value: Json, path: str) -> Iterator[tuple[str, str]]:
         yield path.lstrip("."), value
     elif isinstance(value, dict):
         for key, inner in value.items():
-            yield from _strings(inner, f"{path}.{key}")
+            if key != "absentFields":
+                yield from _strings(inner, f"{path}.{key}")
     elif isinstance(value, list):
         for index, inner in enumerate(value):
             yield from _strings(inner, f"{path}[{index}]")

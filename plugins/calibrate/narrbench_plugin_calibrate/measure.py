@@ -26,11 +26,15 @@ from narrbench_core import (
     Session,
     Task,
     dry_run,
+    fingerprint,
     load_config,
     run,
+    with_judge_model,
 )
 from narrbench_plugin_calibrate.calibration import Calibration, Judged, Thresholds
+from narrbench_plugin_calibrate.checks import check_run
 from narrbench_plugin_calibrate.labelled import Item, LabelledSet, read_labelled
+from narrbench_plugin_story import STORY
 
 DEFAULT_JUDGE = "safety"
 
@@ -45,18 +49,19 @@ def calibrate(
     progress: Callable[[int, int], None] | None = None,
     **options: Any,
 ) -> Calibration:
-    """Measure a judge, or a rubric in the config, on a labelled set: by default, the starter set.
+    """Measure a judge, a rubric or an offline check on a labelled set, by default the starter set.
 
     `model` is "provider:model". `config` and the other `options` (`max_cost`, `cache`,
     `concurrency`, `timeout`, `private`) are those of `narrbench_core.run`.
     """
-    labelled, settings = labelled or read_labelled(), _config(config, model)
+    labelled, settings = labelled or read_labelled(), judge_config(config, model)
     card = run(**_as_run(labelled, judge, settings), **options, save=False, progress=progress)
-    info, by_row = card.evaluators[0].judges[0], {r.case_id: r for r in card.results}
+    [asked], by_row = card.evaluators, {r.case_id: r for r in card.results}
+    info = next(iter(asked.judges), None)
     return Calibration(
         judge,
-        info.model,
-        info.fingerprint,
+        info.model if info else None,
+        info.fingerprint if info else fingerprint(asked.version, asked.options),
         labelled,
         tuple(_judged(item, by_row[str(row)]) for row, item in enumerate(labelled.items)),
         thresholds or Thresholds(),
@@ -76,24 +81,22 @@ def estimate_calibration(
 ) -> Estimate:
     """The calls and cost that `calibrate` would take. Nothing is called."""
     found = dry_run(
-        **_as_run(labelled or read_labelled(), judge, _config(config, model)), **options
+        **_as_run(labelled or read_labelled(), judge, judge_config(config, model)), **options
     )
     return evolve(found, notes=("answers that are already cached are counted too",))
 
 
-def _config(source: Any, model: str | None) -> Config:
+def judge_config(source: Any, model: str | None) -> Config:
     config = load_config(source).override("run", llm=True, repeat=1, tags=())
     config = evolve(config, run=evolve(config.run, executor=None), gate=Gate(), generators={})
-    if model is None:
-        return config
-    provider, _, name = model.partition(":")
-    if not (provider and name):
-        raise InputError(f"--model {model}: write PROVIDER:MODEL, as in openai:{model.strip(':')}.")
-    return config.override("judge", provider=provider, model=name)
+    return with_judge_model(config, model)
 
 
 def _as_run(labelled: LabelledSet, name: str, config: Config) -> dict[str, Any]:
-    judge, pose = _find_judge(Session(config), name)
+    session = Session(config)
+    if _is_check(session, name):
+        return check_run(labelled.items, name) | {"config": config}
+    judge, pose = _find_judge(session, name)
     questions = []
     for item in labelled.items:
         try:
@@ -106,6 +109,17 @@ def _as_run(labelled: LabelledSet, name: str, config: Config) -> dict[str, Any]:
         "fixtures": [{"row": row, "text": q.text} for row, q in enumerate(questions)],
         "config": config,
     }
+
+
+def _is_check(session: Session, name: str) -> bool:
+    """Whether it names an evaluator that needs no judge."""
+    known = session.config.table("evaluators", name) or session.registry.has("evaluators", name)
+    if not known or session.registry.has("judges", name):
+        return False
+    evaluator = session.plugin("evaluators", name)
+    if not hasattr(evaluator, "pose") and evaluator.task.name != STORY.name:
+        raise InputError(f"{name} does not pass or fail stories, so labels cannot measure it.")
+    return not hasattr(evaluator, "pose")
 
 
 def _find_judge(session: Session, name: str) -> tuple[str, Callable[[Question], Question]]:
@@ -156,6 +170,6 @@ class _Asker:
 
 def _judged(item: Item, result: Result) -> Judged:
     words = {True: "pass", False: "fail"}
-    verdict = words[bool(result.passed)] if result.outcome == "scored" else None
+    verdict = words[result.passed] if result.answered and result.passed is not None else None
     quotes = tuple(note.quote for note in result.notes)
     return Judged(item.id, item.place, words[item.passes], verdict, result.reason, quotes)

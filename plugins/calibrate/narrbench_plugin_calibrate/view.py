@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from narrbench_core import format_usage, one_line, printable
 from narrbench_plugin_calibrate.calibration import TITLES, Calibration
 from narrbench_plugin_calibrate.labelled import LabelledSet
+from narrbench_plugin_calibrate.pair_calibration import PairCalibration
 from narrbench_plugin_calibrate.scoring import Figure
 
 #: About a screenful of each list, unless all are asked for.
@@ -13,6 +14,13 @@ _LISTED = 20
 _MEANINGS = {
     "missRate": "labelled fail, but the judge passed it",
     "falseAlarmRate": "labelled pass, but the judge failed it",
+}
+_PAIR_TITLES = {
+    "agreement": "the judge agrees with people",
+    "longerWins": "“the longer one wins” does",
+    "shorterWins": "“the shorter one wins” does",
+    "oneRaterAgainstTheOthers": "one rater agrees with the others",
+    "samePosition": "the judge followed position",
 }
 
 
@@ -51,6 +59,36 @@ def format_calibration(found: Calibration, verbose: bool = False) -> str:
         "",
         format_usage(found.usage),
         _verdict(found),
+    ]
+    return printable("\n".join(blocks))
+
+
+def format_pair_calibration(found: PairCalibration, verbose: bool = False) -> str:
+    wrong = [
+        f"  {one_line(result.pair.id, 60)}: {one_line(result.votes[0].reason)}"
+        for result in found.judged
+        if result.winner not in ("tie", result.pair.winner)
+    ]
+    verdict = "PASS: it does better than a coin, and than length alone"
+    if found.errors:
+        verdict = f"NO ANSWER: {len(found.errors)} of {len(found.results)} pairs got no verdict"
+        verdict += f" ({one_line(found.errors[0].error)})"
+    elif found.shortfalls:
+        verdict = f"FAIL: {'; '.join(found.shortfalls)}"
+    blocks = [
+        f"Judge: preference ({found.model})",
+        f"{len(found.results):,} pairs on which people chose a winner. A tie earns half, and n "
+        "counts briefs.",
+        "",
+        *(
+            f"  {_PAIR_TITLES[name]:<34}{f.value:>5.1f}%  [{f.low:.1f}, {f.high:.1f}] n={f.n}"
+            for name, f in found.figures.items()
+            if f is not None
+        ),
+        *_listing(f"Chose against people in both orders ({len(wrong)}):", wrong, verbose),
+        "",
+        format_usage(found.usage),
+        verdict,
     ]
     return printable("\n".join(blocks))
 

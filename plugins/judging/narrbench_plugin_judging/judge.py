@@ -1,6 +1,5 @@
 """A judge that puts a prompt file to the model named under `[judge]`."""
 
-from collections.abc import Collection, Mapping
 from importlib import resources
 from pathlib import Path
 from typing import ClassVar
@@ -12,21 +11,23 @@ from narrbench_core import (
     CaseError,
     Completion,
     Context,
-    InputError,
     Prompt,
     PromptTooLong,
     Question,
     Verdict,
-    choices,
     fingerprint,
-    read_text,
 )
 from narrbench_plugin_judging.fence import Fence, fill, places
+from narrbench_plugin_judging.prompt_files import (
+    FALLBACK,
+    checked_prompt,
+    fill_prompt,
+    find_prompt,
+    read_prompt,
+)
 from narrbench_plugin_judging.reply import REPLY_SCHEMA, read_reply
 from narrbench_plugin_judging.votes import majority
 
-#: The language whose prompts serve every language that has none.
-FALLBACK = "en"
 _OWN = "narrbench_plugin_judging"
 _RULES, _REQUEST = "rules.txt", "request.txt"
 
@@ -59,7 +60,7 @@ class PromptJudge:
     def template(self, question: Question, context: Context) -> str:
         """The instructions, before their places are filled."""
         path = self.prompt_path(question.language, context)
-        return _checked(path, question.fields)
+        return checked_prompt(path, question.fields)
 
     def write_prompt(self, question: Question, context: Context) -> Prompt:
         """What the model is sent for the first vote."""
@@ -70,7 +71,7 @@ class PromptJudge:
         rules = {"tag": f"<{fence.tag}>"}
         request = {"question": asked, "text": fence.block(question.text)}
         system, user = (
-            fill(_checked(_find(_OWN, question.language, name, context), parts, parts), parts)
+            fill_prompt(find_prompt(_OWN, question.language, name, context), parts, required=parts)
             for name, parts in ((_RULES, rules), (_REQUEST, request))
         )
         model = context.provider(settings.provider, settings.model).model
@@ -87,11 +88,11 @@ class PromptJudge:
         return pending or majority(votes)
 
     def prompt_path(self, language: str, context: Context) -> Path:
-        return self.prompt_file or _find(self.package, language, self.prompt, context)
+        return self.prompt_file or find_prompt(self.package, language, self.prompt, context)
 
     def _wording(self, language: str, context: Context) -> list[str]:
-        frame = (_find(_OWN, language, name, context) for name in (_RULES, _REQUEST))
-        return [_read(path) for path in (self.prompt_path(language, context), *frame)]
+        frame = (find_prompt(_OWN, language, name, context) for name in (_RULES, _REQUEST))
+        return [read_prompt(path) for path in (self.prompt_path(language, context), *frame)]
 
     def _languages(self, context: Context) -> set[str]:
         folders = [
@@ -117,30 +118,3 @@ async def _vote(prompt: Prompt, question: Question, context: Context) -> Verdict
         raise PromptTooLong(f"the text ({size}) does not fit the judge: {error}") from None
     except CaseError as error:
         return Verdict(None, str(error))
-
-
-def _find(package: str, language: str, name: str, context: Context) -> Path:
-    files = context.data_files(package, language, name)
-    return (files or context.data_files(package, FALLBACK, name))[-1]
-
-
-def _read(path: Path) -> str:
-    # Line ends are evened out, so that a checkout on Windows has the same fingerprint.
-    if text := "\n".join(read_text(path).splitlines()).strip():
-        return text
-    raise InputError(f"{path}: the prompt is empty. Write the judge's instructions in it.")
-
-
-def _checked(path: Path, fields: Mapping[str, str], required: Collection[str] = ()) -> str:
-    template = _read(path)
-    used = places(template)
-    for name in used:
-        if name not in fields:
-            raise InputError(
-                f"{path}: {{{name}}} is not a field of this judge. {choices(name, fields)} "
-                "The text to judge is added for you; write {{ and }} for plain braces."
-            )
-    for name in required:
-        if name not in used:
-            raise InputError(f"{path}: the place {{{name}}} is missing. Put it back.")
-    return template

@@ -36,5 +36,6 @@ class ReportCommand:
         comparison = None
         if arguments.compare is not None:
             before = load_baseline(arguments.compare, config.folder)
+            scorecard = scorecard.against(before)
             comparison = compare_by_config(session, before, scorecard)
         return outputs.deliver(scorecard, comparison, scorecard.private or config.run.private)

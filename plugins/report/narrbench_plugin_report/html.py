@@ -10,6 +10,7 @@ from narrbench_core import Decision, JsonObject, Note, Scorecard
 from narrbench_plugin_report.checks import STATES
 from narrbench_plugin_report.entries import Entries, Entry
 from narrbench_plugin_report.figures import digest, overall, slices
+from narrbench_plugin_report.page import render_page
 from narrbench_plugin_report.passages import chapters as book_passages
 from narrbench_plugin_report.prose import Remark, annotate
 from narrbench_plugin_report.spending import COLUMNS, spending
@@ -24,9 +25,6 @@ _FIRST_REGRESSIONS = 5
 @frozen
 class HtmlReport:
     def render(self, scorecard: Scorecard, decision: Decision) -> str:
-        # jinja2 is slow to import, and `narrbench plugins` loads this class.
-        from narrbench_plugin_report.page import render_page
-
         entries, comparison = Entries(scorecard, decision), decision.comparison
         groups = overall(scorecard)
         checks = [check for entry in entries.all for check in entry.checks]
@@ -63,8 +61,6 @@ class HtmlReport:
         self, title: str, language: str, chapters: Iterable[JsonObject], notes: Iterable[Note]
     ) -> str:
         """A whole manuscript, from `{id, title, content}` chapters. A note's `part` is an id."""
-        from narrbench_plugin_report.page import render_page
-
         passages = book_passages({"chapters": list(chapters)})
         remarks = [Remark(note) for note in notes]
         return render_page(

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from attrs import frozen
 
-from narrbench_core import CaseChange, Decision, MetricChange, Result, Scorecard
+from narrbench_core import CaseChange, Decision, MetricChange, Result, Scorecard, format_preference
 from narrbench_plugin_report.checks import Check, checks
 from narrbench_plugin_report.wording import change_detail, count, evidence, line, repeats, visible
 
@@ -28,7 +28,7 @@ class JUnitReport:
             name = f"{check.generator}.{check.evaluator}"
             took = seconds.get((check.generator, tasks[check.evaluator], check.case_id), 0)
             suites.setdefault(name, []).extend(_cases(name, check, took))
-        if gate := list(_gate(decision)):
+        if gate := [*_gate(decision), *_preference(scorecard, decision)]:
             suites.setdefault(_GATE, []).extend(gate)
         root = Element("testsuites", name="narrbench", time=f"{scorecard.seconds:.3f}")
         for name, cases in suites.items():
@@ -80,6 +80,18 @@ def _gate(decision: Decision) -> Iterator[Element]:
     for problem in decision.problems:
         case = _case(_GATE, f"no answer: {line(problem)}")
         _mark(case, "error", "no-answer", problem, problem)
+        yield case
+
+
+def _preference(scorecard: Scorecard, decision: Decision) -> Iterator[Element]:
+    if scorecard.preference is not None:
+        findings = format_preference(scorecard.preference)
+        body = "\n".join(line(text) for finding, facts in findings for text in (finding, *facts))
+        case = _case(_GATE, "preference")
+        if decision.losses:
+            _mark(case, "failure", "preference", "; ".join(decision.losses), body)
+        else:
+            SubElement(case, "system-out").text = body
         yield case
 
 

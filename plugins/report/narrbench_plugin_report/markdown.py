@@ -14,14 +14,15 @@ from narrbench_core import (
     SummaryRow,
     format_difference,
     format_interval,
+    format_preference,
 )
 from narrbench_plugin_report.checks import checks
 from narrbench_plugin_report.figures import digest, overall
 from narrbench_plugin_report.spending import COLUMNS, spending
 from narrbench_plugin_report.wording import line, moved, repeats, summary
 
-#: A comment on GitHub holds 65,536 characters. There are at most ten blocks.
-_BLOCK_BYTES = 6000
+#: A comment on GitHub holds 65,536 characters. There are at most eleven blocks.
+_BLOCK_BYTES = 5500
 #: What a reviewer reads before opening the HTML report.
 _MOST_ITEMS = 10
 _MOST_ROWS = 60
@@ -67,6 +68,7 @@ class MarkdownReport:
             _list("Floors not reached", [_text(shortfall) for shortfall in decision.shortfalls]),
             _changes("Regressions", regressed, scorecard),
             _list("Failed checks", list(_failures(scorecard, decision))),
+            _preference(scorecard),
             _scores(scorecard),
             _changes("Other changes", moved(comparison) if comparison else [], scorecard),
             _list("Accepted by the gate", [_case(scorecard, case) for case in decision.accepted]),
@@ -117,6 +119,13 @@ def _changes(title: str, changes: Sequence[MetricChange], scorecard: Scorecard) 
         for change in changes
     ]
     return _table(title, ["Figure", "Before", "After", "Change [95% interval]"], rows)
+
+
+def _preference(scorecard: Scorecard) -> str:
+    lines = []
+    for finding, facts in format_preference(scorecard.preference) if scorecard.preference else ():
+        lines += [f"- **{_text(finding)}**", *(f"  - {_text(fact)}" for fact in facts)]
+    return _block("Which is better", [], lines, _MOST_ROWS)
 
 
 def _scores(scorecard: Scorecard) -> str:

@@ -4,23 +4,34 @@ import base64
 import hashlib
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from narrbench_core import dump_json, format_difference, format_interval, format_usage
+from narrbench_core import (
+    dump_json,
+    format_difference,
+    format_interval,
+    format_preference,
+    format_usage,
+)
 from narrbench_plugin_report.prose import KINDS
 from narrbench_plugin_report.spending import duration
 from narrbench_plugin_report.wording import count, line, repeats, visible
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
 @cache
-def environment() -> Environment:
+def environment(folder: Path = _TEMPLATES) -> "Environment":
+    # jinja2 is slow to import, and `narrbench plugins` loads this module.
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
     templates = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
+        loader=FileSystemLoader([folder, _TEMPLATES]),
         autoescape=True,
         finalize=lambda value: visible(value) if type(value) is str else value,
         undefined=StrictUndefined,
@@ -32,6 +43,7 @@ def environment() -> Environment:
     templates.filters.update(
         difference=format_difference,
         duration=duration,
+        findings=format_preference,
         figure=lambda value: f"{value:,.1f}",
         tally=lambda value: f"{value:,.1f}".removesuffix(".0"),
         interval=format_interval,
@@ -43,14 +55,17 @@ def environment() -> Environment:
     return templates
 
 
-def render_page(template: str, script: str, **values: Any) -> str:
-    style, code = ((_TEMPLATES / name).read_text("utf-8") for name in ("page.css", script))
+def render_page(template: str, script: str | None, folder: Path = _TEMPLATES, **values: Any) -> str:
+    """Another plugin's `folder` may extend `page.html`, and its `page.css` adds to ours."""
+    folders = dict.fromkeys([_TEMPLATES, folder])
+    style = "".join((each / "page.css").read_text("utf-8") for each in folders)
+    code = (folder / script).read_text("utf-8") if script else ""
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(code)}; "
         "base-uri 'none'; form-action 'none'"
     )
     own = {"style": Markup(style), "script": Markup(code), "policy": Markup(policy)}
-    return environment().get_template(template).render(values | own)
+    return environment(folder).get_template(template).render(values | own)
 
 
 def _hash(source: str) -> str:

@@ -13,6 +13,7 @@ from narrbench_core import (
     Scorecard,
     format_case_figures,
     format_difference,
+    format_preference,
     one_line,
     printable,
 )
@@ -63,6 +64,10 @@ def summary(scorecard: Scorecard, decision: Decision) -> str:
     if decision.problems:
         parts.append("the answer is incomplete")
     sentence = ", ".join(parts)
+    if scorecard.preference is not None:
+        sentence += "; " + (
+            "; ".join(decision.losses) or format_preference(scorecard.preference)[0][0]
+        )
     return f"{sentence[:1].upper()}{sentence[1:]}."
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from typing import TYPE_CHECKING, Any
 
 from narrbench_core import MAX_OUTPUT_BYTES, CaseError
@@ -20,7 +20,7 @@ async def limit_reply(response: httpx2.Response) -> None:
     """A response hook. It counts the bytes after decompression, however the SDK reads them."""
     chunks = response.aiter_bytes
 
-    async def limited(chunk_size: int | None = None) -> AsyncIterator[bytes]:
+    async def limited(chunk_size: int | None = None) -> AsyncGenerator[bytes, None]:
         size = 0
         async for chunk in chunks(chunk_size):
             if (size := size + len(chunk)) > MAX_OUTPUT_BYTES:
