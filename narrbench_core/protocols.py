@@ -63,6 +63,10 @@ class Evaluator(Protocol):
       names that its task's `instruct` knows, so that the instructions follow the config.
     - `evaluate_invalid(case, raw, faults, context) -> Evaluation`: the scores of an output that
       broke the task's types. Without it, each rate gets its worst value over 1.
+    - `evaluate_set(answers, context) -> Sequence[Evaluation]`: for a score that depends on the
+      other cases. After the last job, it gets one generator's `(case, output)` pairs of one repeat
+      that `evaluate` scored, in order of case id. It gives an Evaluation for each, which replaces
+      `evaluate`'s. An output is parsed each time that it is read, so keep only what you need of it.
     - `judges`: the names of the judges that it asks under `--llm`.
     - `blocking`: true if a failure blocks a release whatever `[gate]` says.
     - `offline`: as for a generator. With `--llm`, nothing moves.

@@ -40,6 +40,9 @@ class SpoiledOutput:
 
     name: str
     spoil: Callable[[Case[Any], Json, Random], Json]
+    #: Makes the case ask for what the output then breaks, where few cases ask for it themselves.
+    #: It gets the good output, and `spoil` and the evaluator get the case that it returns.
+    demand: Callable[[Case[Any], Json], Case[Any]] | None = None
 
 
 @frozen

@@ -9,12 +9,14 @@ from narrbench_core.records.results import (
     ALL_CLAIMED,
     CaseInfo,
     EvaluatorInfo,
+    Finished,
     Job,
     Output,
     Result,
 )
 from narrbench_core.records.task import Record
 from narrbench_core.running.run_info import describe_evaluator
+from narrbench_core.running.whole_sets import score_sets, set_evaluators
 from narrbench_core.running.worker import Worker
 from narrbench_core.scoring.compare import obstacle, scored_differently
 from narrbench_core.scoring.scorecard import Scorecard
@@ -113,6 +115,10 @@ async def _results(
             (o.generator, o.case_id, o.repeat): o for o in before.outputs if o.task == info.task
         }
         worker, results, relabelled = Worker(session), [], set()
+        # One edited case can change the score of any other in its set.
+        whole = set_evaluators(session, [info.name])
+        jobs: list[Job] = []
+        finished: list[Finished] = []
         for old in (result for result in before.results if result.evaluator == info.name):
             output = outputs.get((old.generator, old.case_id, old.repeat))
             case = task.read_case(Record(records[old.case_id] or {}))
@@ -122,7 +128,7 @@ async def _results(
             if new and (new.language, new.input) == (case.language, case.input):
                 case = new
                 relabelled.add(old.case_id)
-            elif not changed:
+            elif not changed and not whole:
                 results.append(old)
                 continue
             # A case that was skipped has no output, but its gold still counts towards coverage.
@@ -130,4 +136,8 @@ async def _results(
             job = Job(old.generator, (info.name,), case, old.repeat, given, claims[old.generator])
             (result,) = (await worker.perform(job)).results
             results.append(result if output or result.outcome == "skipped" else old)
+            jobs.append(job)
+            finished.append(Finished(given, (results[-1],)))
+        if whole:
+            results = [done.results[0] for done in await score_sets(worker, whole, jobs, finished)]
         return results, relabelled

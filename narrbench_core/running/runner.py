@@ -17,6 +17,7 @@ from narrbench_core.protocols import Executor
 from narrbench_core.records.results import Finished, Job, Output, Result, unfinished
 from narrbench_core.running.parallel.pool import Gauge, Pool
 from narrbench_core.running.plan import Plan, plan_fingerprint
+from narrbench_core.running.whole_sets import score_sets, set_evaluators, without_sets
 from narrbench_core.running.worker import Worker
 from narrbench_core.scoring.scorecard import Scorecard
 from narrbench_core.scoring.summary import summarise
@@ -58,6 +59,7 @@ class Runner:
         self._journal: Journal | None = None
         self._reports = session.config.folder / "reports"
         self._judged = {info.name for info in plan.blank.evaluators if info.judges}
+        self._awaiting_sets = set_evaluators(session, [i.name for i in plan.blank.evaluators])
         #: Set when the run ends, however it ends.
         self.scorecard = plan.blank
         if save:
@@ -74,12 +76,19 @@ class Runner:
         with seldom_collecting():
             try:
                 await self._run_jobs()
+                await self._score_sets()
             except BaseException:
                 self._stop = self._stop or "interrupted"
                 raise
             finally:
                 self._finish(started, time.perf_counter() - clock)
         return self.scorecard
+
+    async def _score_sets(self) -> None:
+        if names := self._awaiting_sets:
+            worker = Worker(self._session)
+            self._finished = [*await score_sets(worker, names, self._jobs, self._accounted())]
+            self._awaiting_sets = set()
 
     def _recall(self, journal: Journal) -> None:
         for index, entry in journal.read().items():
@@ -171,11 +180,16 @@ class Runner:
         )
         return evolve(finished, results=tuple(results))
 
-    def _finish(self, started: datetime, seconds: float) -> None:
-        finished = [
+    def _accounted(self) -> list[Finished]:
+        return [
             done or self._with_kept(index, unfinished(self._jobs[index], f"not run: {self._stop}"))
             for index, done in enumerate(self._finished)
         ]
+
+    def _finish(self, started: datetime, seconds: float) -> None:
+        finished = self._accounted()
+        if names := self._awaiting_sets:
+            finished = [without_sets(done, names, f"not run: {self._stop}") for done in finished]
         blank = self._plan.blank
         card = evolve(
             blank,

@@ -29,7 +29,7 @@ from narrbench_core.loading.session import Session
 from narrbench_core.records.output_mapping import MappedOutput, misfit_advice, plain_answer
 from narrbench_core.records.results import Claims, Counts, Finished, Job, Outcome, Output, Result
 from narrbench_core.records.scores import PASS_RATE, Evaluation, Metric, Score
-from narrbench_core.records.task import Task
+from narrbench_core.records.task import Case, Task
 from narrbench_core.redaction import MASK, redact, secrets
 from narrbench_core.scoring.summary import checked_counts, is_check, metrics_of, worst_scores
 
@@ -44,6 +44,22 @@ _NOT_JSON = (JsonError, TypeError, ValueError, RecursionError)
 
 #: The task of some evaluators, and the `prepare` of each that has one.
 _Route = tuple[Task[Any, Any], list[tuple[str, Callable[..., Any]]]]
+
+
+class _Answers(Sequence[tuple[Case[Any], Any]]):
+    """Parses on demand, since a large run's outputs are on disk and would not fit in memory."""
+
+    def __init__(self, task: Task[Any, Any], jobs: Sequence[Job]) -> None:
+        self._task, self._jobs = task, jobs
+
+    def __len__(self) -> int:
+        return len(self._jobs)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return _Answers(self._task, self._jobs[index])
+        job = self._jobs[index]
+        return job.case, self._task.parse(job.output.output, job.case)
 
 
 class Worker:
@@ -83,6 +99,26 @@ class Worker:
             results |= await self._evaluate(job, waiting, claims, stops, output, raw)
         ordered = tuple(map(results.__getitem__, job.evaluators))
         return Finished(output, ordered, stops[0] if stops else None)
+
+    async def evaluate_set(self, name: str, jobs: Sequence[Job]) -> list[Result]:
+        """A result for each of these answered jobs. The time-out is for a case, so none applies."""
+        evaluator, first = self._evaluator(name)[0], jobs[0]
+        claims = first.claims or self.session.system(first.generator, evaluator.task.name).claims
+        context = Context(self.session, evaluator.task, first.repeat, claims)
+        try:
+            answers = _Answers(evaluator.task, jobs)
+            found = list(await self.session.threads.call(evaluator.evaluate_set, answers, context))
+            if len(found) != len(jobs) or not all(isinstance(e, Evaluation) for e in found):
+                raise CaseError(f"evaluate_set must give {len(jobs)} Evaluations, one an answer")
+            return [
+                self._result(job, name, "scored", each, context if job is first else None)
+                for job, each in zip(jobs, found, strict=True)
+            ]
+        except Skip as skip:
+            return [self._skipped(job, name, skip) for job in jobs]
+        except (Exception, SystemExit) as fault:
+            reason = self._explain(fault, "the evaluator", [])
+            return [self._result(job, name, "error", reason=reason) for job in jobs]
 
     def _route(self, names: tuple[str, ...]) -> _Route:
         evaluators = {name: self._evaluator(name)[0] for name in names}

@@ -67,6 +67,9 @@ def check_evaluator(
                 fault = f"{job.case.id}: the same output got two different results"
                 trial.require(again == first, "deterministic", fault)
                 await _check_bad_outputs(trial, evaluator, worker, job, finished.output)
+        if scored and hasattr(evaluator, "evaluate_set"):
+            jobs = [evolve(j, output=f.output) for j, f in done if f.results[0].outcome == "scored"]
+            await _check_set(trial, evaluator, worker, jobs)
 
     trial.hold(suite, bad_options)
 
@@ -110,6 +113,14 @@ def _check_result(
             holds = is_quoted_at(note.quote, note.start, note.end, note.part, *sources)
             fault = f"{where}: {note.quote!r} is not at {note.start}:{note.end} of {note.part!r}"
             trial.require(holds, "spans", fault)
+
+
+async def _check_set(trial: Trial, evaluator: Any, worker: Worker, jobs: Sequence[Job]) -> None:
+    results = await worker.evaluate_set(SUBJECT, jobs)
+    for job, result in zip(jobs, results, strict=True):
+        _check_result(trial, evaluator, job, job.output, result, ", in its set")
+    again = await worker.evaluate_set(SUBJECT, jobs)
+    trial.require(again == results, "deterministic", "the same set got two different results")
 
 
 async def _check_bad_outputs(

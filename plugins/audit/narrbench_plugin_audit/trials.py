@@ -135,6 +135,8 @@ class Examination:
             if not (cases := [case for case in self.cases if case.id in good]):
                 raise _NotAudited(f"{self.generator} has no passing output to spoil")
             outputs = {o.case_id: o for o in self.real.outputs if o.task == self.info.task}
+            if control.demand is not None:
+                cases = [control.demand(case, outputs[case.id].output) for case in cases]
             return self._answering(
                 cases, lambda c: control.spoil(c, outputs[c.id].output, random(c)), None
             )
