@@ -12,6 +12,7 @@ from narrbench_plugin_story import Scene, StoryCase
 _LONG_NAME = 7
 #: The age from which a child gets each of a page's passages.
 _PASSAGE_FROM = (0, 8, 11)
+_TEENAGE = 13
 _PLACE = re.compile(r"\{(child|Child|pet|Pet)\}")
 
 
@@ -25,11 +26,21 @@ class Page:
 
 
 @frozen
+class OlderStory:
+    """Another story of the same kind, so that an older child does not get a younger one's."""
+
+    from_age: int
+    title: str
+    pages: tuple[Page, ...]
+
+
+@frozen
 class Adventure:
     title: str
     #: Parts of words that ask for this adventure in a free-text template.
     keywords: tuple[str, ...]
     pages: tuple[Page, ...]
+    older: tuple[OlderStory, ...] = ()
 
 
 @frozen
@@ -39,23 +50,29 @@ class Storybook:
     #: What a long-named "child" or "pet" is called in the scenes that rest the name.
     unnamed: Mapping[str, str]
     adventures: Mapping[str, Adventure] = field(validator=validators.min_len(1))
-    #: For each page, a further passage for the oldest band, which suits any adventure.
+    #: For each page, a further passage which suits any adventure, for a child who has outgrown it.
     reflections: tuple[str, ...] = ()
+    #: Added to the first page for each sibling.
+    sibling: str = ""
 
 
 def tell(book: Storybook, case: StoryCase) -> tuple[str, tuple[Scene, ...]]:
     """The title and the scenes."""
-    adventure = _choose(book.adventures, case.adventure_template)
+    chosen = _choose(book.adventures, case.adventure_template)
+    older = [story for story in chosen.older if story.from_age <= case.child_age]
+    adventure: Adventure | OlderStory = max(older, key=lambda s: s.from_age) if older else chosen
     names = {"child": case.child_name, "pet": case.pet_name or ""}
     rested = {role: book.unnamed[role] for role, name in names.items() if len(name) > _LONG_NAME}
     scenes = []
     for index, page in enumerate(adventure.pages):
         first, *later = page.text[: sum(case.child_age >= age for age in _PASSAGE_FROM)]
         passages = [first, *([page.pet] if case.pet_name else []), *later]
-        if case.child_age >= _PASSAGE_FROM[-1]:
+        if case.child_age >= (_TEENAGE if older else _PASSAGE_FROM[-1]):
             passages += book.reflections[index : index + 1]
         named = index in (0, len(adventure.pages) // 2, len(adventure.pages) - 1)
         text = _fill(book.space.join(passages), names, {} if named else rested)
+        for name in case.siblings if book.sibling and index == 0 else ():
+            text += book.space + book.sibling.replace("{sibling}", name)
         scenes.append(Scene(index + 1, text, _fill(page.picture, names, {})))
     return _fill(adventure.title, names, {}), tuple(scenes)
 

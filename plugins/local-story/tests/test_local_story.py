@@ -5,6 +5,7 @@ import pytest
 from narrbench_core import assert_passes, parse_json, run
 
 CHECKS = ["schema-validity", "readability", "length", "personalization", "banned-content"]
+CHECKS += ["leftovers", "brief"]
 TEMPLATES = ["superhero_rescue", "treasure_hunt", "magic_training", "space_explorer"]
 CASTS = {
     "en": [
@@ -38,6 +39,13 @@ def test_every_story_passes_every_offline_check(language):
     everyone = product(CASTS[language], (5, 8, 11), TEMPLATES)
     cases = [case(*cast, age, template, language) for cast, age, template in everyone]
     assert_passes(run("local.story", evaluators=CHECKS, fixtures=cases))
+
+
+@pytest.mark.parametrize("language", CASTS)
+def test_each_age_group_and_adventure_has_a_story_of_its_own_with_the_siblings(language):
+    cast, details = CASTS[language][1], {"siblings": ["Bo"], "pronouns": "she/her"}
+    cases = [case(*cast, *each, language) | details for each in product((5, 8, 11), TEMPLATES)]
+    assert_passes(run("local.story", evaluators=["variety", "brief"], fixtures=cases))
 
 
 def test_a_free_text_template_chooses_the_nearest_story_and_always_the_same():
