@@ -132,6 +132,7 @@ def _offline_checks(session: Session) -> dict[str, Any]:
         if evaluator.task.name == STORY.name
         and getattr(evaluator, "offline", False)
         and not getattr(evaluator, "judges", ())
+        and not hasattr(evaluator, "evaluate_set")  # One story is no set.
     }
 
 

@@ -1,0 +1,1 @@
+"""Each module checks one key of a case."""

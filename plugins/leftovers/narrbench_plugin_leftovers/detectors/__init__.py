@@ -1,0 +1,1 @@
+"""Each module finds one family of leftovers."""
