@@ -151,7 +151,7 @@ from .records.task import (
     request_key as request_key,
 )
 from .records.template import Template as Template
-from .redaction import redact as redact, secrets as secrets
+from .redaction import redact as redact, remember_secrets as remember_secrets, secrets as secrets
 from .scoring.intervals import estimate_interval as estimate_interval
 
 # isort: split

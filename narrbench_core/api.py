@@ -72,7 +72,8 @@ def diff_scorecards(
     notes: list[str] = []
     if stale := stale_evaluators(before, after):
         before, notes = run_to_end(rescore(before, after, stale, load_config(config)))
-    return evolve(compare(before, after, gate or after.gate), notes=tuple(notes))
+    comparison = compare(before, after, gate or after.gate)
+    return evolve(comparison, notes=(*notes, *comparison.notes))
 
 
 def prefer(

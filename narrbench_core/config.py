@@ -1,5 +1,6 @@
 """`bench.toml`."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -50,6 +51,8 @@ class RunSettings:
     executor: str | None = None
     #: A folder of word lists and prompts, as <plugin>/<language>/<file>.
     data: Path | None = None
+    #: Patterns of further files that the system depends on. After a change, `resume` starts anew.
+    watch: tuple[str, ...] = ()
 
 
 @frozen
@@ -152,6 +155,8 @@ class Config(Settings):
     overridden: tuple[str, ...] = field(default=(), eq=False)
     #: Whether the file sets `run.fixtures`, even if only to "builtin".
     names_fixtures: bool = field(default=False, eq=False)
+    #: With no file in the working folder: one in a folder above it, which was not read.
+    overlooked: Path | None = field(default=None, eq=False)
 
     @property
     def is_file(self) -> bool:
@@ -204,7 +209,8 @@ def load_config(source: "Config | Mapping[str, Any] | str | Path | None" = None)
         return _build(source, Path.cwd(), _NO_FILE)
     path = Path(source or CONFIG_NAME)
     if source is None and not path.exists():
-        return Config()
+        above = (folder / CONFIG_NAME for folder in Path.cwd().parents)
+        return Config(overlooked=next(filter(os.path.isfile, above), None))
     return _build(read_toml(path), path.absolute().parent, str(path))
 
 

@@ -25,6 +25,7 @@ from narrbench_core.records.output_mapping import MappedOutput, OutputMapping, p
 from narrbench_core.records.results import ALL_CLAIMED, Claims
 from narrbench_core.records.spans import Segmented
 from narrbench_core.records.task import Request, Task
+from narrbench_core.redaction import redact
 
 if TYPE_CHECKING:
     from narrbench_core.config import Config
@@ -38,7 +39,16 @@ NO_USAGE = Usage()
 class Context:
     """Given to every generator, evaluator and judge, for one step of one case."""
 
-    __slots__ = ("_deadline", "_session", "claims", "mapping", "repeat", "task", "usage")
+    __slots__ = (
+        "_deadline",
+        "_session",
+        "claims",
+        "mapping",
+        "repeat",
+        "task",
+        "under_test",
+        "usage",
+    )
 
     def __init__(
         self,
@@ -59,6 +69,8 @@ class Context:
         self.mapping = mapping
         #: What the LLM calls made through this context have taken so far.
         self.usage = NO_USAGE
+        #: True for a run's generator. Its LLM replies come with keys unmasked, to be scored so.
+        self.under_test = False
 
     @property
     def config(self) -> Config:
@@ -139,7 +151,7 @@ class Context:
 
     def warn(self, message: str) -> None:
         """Show a warning with the scorecard, once."""
-        self._session.warnings.setdefault(message)
+        self._session.warnings.setdefault(redact(message))
 
 
 @frozen
@@ -191,6 +203,7 @@ class BoundGenerator:
         context = Context(
             session, outer.task, outer.repeat, outer.claims, outer._deadline, system.mapping
         )
+        context.under_test = outer.under_test
         try:
             answer = await session.threads.call(system.generate, request, context)
         finally:

@@ -41,6 +41,8 @@ class Generator(Protocol):
     - `fingerprint(context) -> str`: changes with files that it reads, so a resumed run can tell.
     - `check_cases(cases)`: raises InputError if it is set up wrongly for these cases of one task,
       before anything is paid for.
+    - `saved_answers(task, case) -> int`: how many stored answers it has for a case. The case is
+      repeated at least so often.
     - `planned_calls(request, context)`: the (provider, prompt) pairs that it would send, for
       `--dry-run`.
     - `offline`: true if it calls no service and keeps nothing from case to case that could change

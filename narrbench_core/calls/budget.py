@@ -6,7 +6,10 @@ processes can share it through a proxy that is set as `session.calls.admission`.
 
 import asyncio
 import time
+from collections.abc import Callable
 from typing import Protocol
+
+from attrs import evolve
 
 from narrbench_core.config import Limits
 from narrbench_core.errors import StopRun
@@ -25,7 +28,13 @@ class Budget:
     """Holds back what each running call may take, so that only the last one can pass a cap."""
 
     def __init__(self, limits: Limits) -> None:
+        #: What the run that this one resumes had spent. The caps count it.
+        self.earlier = Usage()
+        #: Hears the total, with `earlier`, whenever it grows.
+        self.on_spending: Callable[[Usage], None] | None = None
         self._limits = limits
+        #: Without prompts that wait for an answer, which a later run will count when it comes.
+        self._paid = Usage()
         self._spent = Usage()
         #: The most that any call has taken, in case the estimates are too low.
         self._dearest = Usage()
@@ -60,6 +69,10 @@ class Budget:
         self._dearest = _larger(self._dearest, taken)
         self._stop = self._stop or stop
         self._settled.set()
+        if taken.calls and not taken.pending:
+            self._paid += taken
+            if self.on_spending is not None:
+                self.on_spending(self.earlier + self._paid)
 
     def _must_wait(self, most: Usage) -> bool:
         if not self._running or (self._limits.max_cost is self._limits.max_tokens is None):
@@ -71,6 +84,8 @@ class Budget:
 
     def _reached(self, spent: Usage, most: Usage) -> str | None:
         cost, tokens = self._limits.max_cost, self._limits.max_tokens
+        if self.earlier.calls:
+            spent += evolve(self.earlier, cost=self.earlier.cost or 0)
         if cost is not None and most.cost and (spent.cost or 0) >= cost:
             return (
                 f"the cost cap of ${cost:g} is reached. Raise --max-cost, or `max_cost` under "

@@ -22,7 +22,7 @@ from narrbench_core.records.llm import (
     prompt_tokens,
     tokens_in,
 )
-from narrbench_core.redaction import redact, secrets
+from narrbench_core.redaction import redact, secrets, with_remembered
 
 if TYPE_CHECKING:
     from narrbench_core.context import Context
@@ -37,8 +37,9 @@ class Calls:
     def __init__(self, session: Session) -> None:
         self._session = session
         config = session.config
+        self.budget = Budget(config.limits)
         #: An executor replaces it on its workers with a proxy for the coordinator's.
-        self.admission: Admission = Budget(config.limits)
+        self.admission: Admission = self.budget
         self._cache = Cache(config.folder, session.warnings.setdefault)
         #: Replaced as `admission` is.
         self.replies: Replies = self._cache
@@ -73,6 +74,10 @@ class Calls:
         if name not in self._connected:
             await patiently(self._connect(name), context)
         reply = await with_retries(partial(self._try, name, prompt, context), context)
+        if (masked := redact(reply.text, with_remembered(self._secrets))) != reply.text:
+            if context.under_test:
+                return reply  # Not cached: it must be neither stored as it is, nor scored masked.
+            reply = evolve(reply, text=masked)
         if key is not None and _usable(reply, accept):
             await self.replies.keep(key, reply)
         return reply
@@ -106,7 +111,7 @@ class Calls:
             context.usage += taken
             if reply.warning:
                 context.warn(reply.warning)
-            return evolve(reply, text=redact(reply.text, self._secrets))
+            return reply
         except NarrbenchError as error:
             stop = redact(str(error)) if isinstance(error, StopRun) else None
             if error.billed is None:
@@ -116,6 +121,7 @@ class Calls:
                 context.usage += taken
             if isinstance(error, AnswerPending):
                 context.usage += _PENDING
+                taken += _PENDING
             raise
         finally:
             await self.admission.settle(ticket, taken, stop)

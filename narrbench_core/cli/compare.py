@@ -7,7 +7,7 @@ from narrbench_core.api import diff_scorecards, prefer
 from narrbench_core.cli.arguments import add_config_argument, add_output_arguments
 from narrbench_core.cli.outputs import Outputs
 from narrbench_core.config import load_config, with_judge_model
-from narrbench_core.errors import EXIT_OK, InputError
+from narrbench_core.errors import EXIT_OK, InputError, tell
 from narrbench_core.loading.session import Session, open_session
 from narrbench_core.running.plan import check_gate
 from narrbench_core.running.prefer import estimate_preference
@@ -73,4 +73,6 @@ def compare_by_config(session: Session, before: Scorecard, after: Scorecard) -> 
     """Compare saved runs by the session's [gate] or, with no config file, the later run's own."""
     config = session.config
     check_gate(session, config.gate)
+    for warning in session.warnings:
+        tell(f"warning: {warning}")
     return diff_scorecards(before, after, config.gate if config.is_file else after.gate, config)

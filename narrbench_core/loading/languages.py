@@ -7,10 +7,10 @@ from importlib import resources
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from narrbench_core.errors import Skip
+from narrbench_core.errors import Skip, choices
 from narrbench_core.formats.files import read_text
 from narrbench_core.loading.registry import Registry
-from narrbench_core.names import canonical
+from narrbench_core.names import canonical, is_language_code
 from narrbench_core.protocols import LanguageModule
 from narrbench_core.records.spans import Segmented
 
@@ -41,6 +41,9 @@ class Texts:
         for name in (locale, code):
             if self._registry.has("languages", name):
                 return self._pack(name)
+        if not is_language_code(locale):
+            installed = choices(code[:2], self._registry.names("languages"))
+            raise Skip(f"no language pack for {locale!r}, which is no language code. {installed}")
         raise Skip(
             f"no language pack for {locale!r}: install narrbench-plugin-{code}, or write one with "
             f"`narrbench new-plugin language {code}`"

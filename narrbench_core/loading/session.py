@@ -66,6 +66,8 @@ class Session:
         )
         #: An ordered set.
         self.warnings: dict[str, None] = {}
+        if above := self.config.overlooked:
+            self.warnings[f"{above} is not in the working folder, so it is not used: see -c"] = None
         self._built: dict[tuple[str, str], Any] = {}
         self._systems: dict[tuple[str, str], System] = {}
         self._task_options: dict[str, Any] = {}
@@ -217,8 +219,9 @@ class Session:
     def system_settings(self, name: str) -> SystemSettings:
         table = self.config.table("generators", name)
         shared = {option_name(k): v for k, v in table.items()}
-        if not self._is_local(name, shared.get("plugin")):
-            loads = "plugin" in shared or self.registry.has("generators", name)
+        target = shared["plugin"] = plugin_target(table, "") or None
+        if not self._is_local(name, target):
+            loads = target is not None or self.registry.has("generators", name)
             loads = loads and name not in self.objects.get("generators", ())
             in_doubt = loads and not _OUTPUT_KEYS.isdisjoint(shared)
             keys = _shared_keys(self.plugin_class("generators", name, table) if in_doubt else None)

@@ -173,6 +173,16 @@ class Selection:
 
     evaluators: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    #: Evaluators that were not named, and yet may skip no case for lack of a pack, list or judge.
+    required: tuple[str, ...] = field(default=(), metadata=SPARSE)
+    #: Which of "evaluators", "generators", "fixtures" and "tags" a flag or an argument chose, in
+    #: place of the config. Files of narrbench 0.1.0 do not say.
+    overridden: tuple[str, ...] | None = field(default=None, metadata=SPARSE)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is known to be all that the config asks for."""
+        return self.overridden == ()
 
 
 @frozen

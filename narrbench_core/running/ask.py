@@ -1,5 +1,6 @@
 """Asking a generator outside a run."""
 
+import asyncio
 from typing import Any
 
 from narrbench_core.errors import CaseError, InvalidOutput
@@ -12,9 +13,19 @@ from narrbench_core.running.worker import Worker
 async def ask(session: Session, generator: str, task: Task[Any, Out], case: Case[Any]) -> Out:
     """One generator's answer to one case, unscored. Raises CaseError, InvalidOutput or Skip."""
     session.system(generator, task.name).check_cases([case])
-    output, raw = await Worker(session).generate(Job(generator, (), case), task, [])
+    worker = Worker(session)
+    # In a task of its own, or the worker would take our cancellation for the generator's crash.
+    asking = asyncio.ensure_future(worker.generate(Job(generator, (), case), task, []))
+    try:
+        output, _ = await asyncio.shield(asking)
+    except asyncio.CancelledError:
+        worker.stopping = True
+        asking.cancel()
+        await asyncio.wait([asking])
+        raise
     if output.error is not None:
         raise CaseError(output.error)
+    raw = output.output  # With keys masked, since the caller will show it.
     if output.faults:
         raise InvalidOutput(output.faults, raw)
     return task.parse(raw, case)

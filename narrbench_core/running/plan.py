@@ -1,6 +1,6 @@
 """Which generator is asked what, and who scores it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +9,20 @@ from attrs import frozen
 from narrbench_core.concurrency.gc_pause import seldom_collecting
 from narrbench_core.config import Gate
 from narrbench_core.errors import InputError, NarrbenchError, PluginError, choices
-from narrbench_core.formats.json_text import fingerprint
 from narrbench_core.loading.fixtures import FixtureRef, Loaded, load_cases, project_folders
 from narrbench_core.loading.generators import LOCAL
 from narrbench_core.loading.registry import INSTALL_HINT
 from narrbench_core.loading.session import Session
 from narrbench_core.names import canonical
-from narrbench_core.records.results import CaseInfo, Job, Selection
+from narrbench_core.records.results import CaseInfo, Job
+from narrbench_core.records.task import Case, Task
+from narrbench_core.running.required import check_floors_are_named, check_folder, select
 from narrbench_core.running.run_info import (
     DEFAULT_TASK,
     describe_evaluator,
     describe_generator,
-    optional_text,
 )
+from narrbench_core.scoring.compare import unapplied_floors
 from narrbench_core.scoring.scorecard import Scorecard
 from narrbench_core.scoring.summary import metrics_of
 
@@ -42,6 +43,7 @@ def make_plan(session: Session, fixtures: Sequence[FixtureRef] | None = None) ->
     `fixtures` replaces those in the config, and its paths start in the working folder.
     """
     config = session.config
+    check_folder(session)
     check_table_names(session)
     problems: list[str] = []
     declared = {name: session.tasks_of(name) for name in generator_names(session)}
@@ -49,6 +51,7 @@ def make_plan(session: Session, fixtures: Sequence[FixtureRef] | None = None) ->
     evaluators = {name: session.plugin("evaluators", name) for name in named}
     evaluators = evaluators or default_evaluators(session, problems)
     check_gate(session, config.gate)
+    check_floors_are_named(session)
     tasks = {evaluator.task.name for evaluator in evaluators.values()}
     check_tasks(session, declared, tasks)
     asked = {
@@ -62,7 +65,7 @@ def make_plan(session: Session, fixtures: Sequence[FixtureRef] | None = None) ->
 
     loaded = _load(session, fixtures, evaluators, bool(named))
     cases = _select(loaded, config.run.tags, config.place("run.tags"))
-    jobs = tuple(_jobs(cases, evaluators, asked, config.run.repeat))
+    jobs = tuple(_jobs(session, cases, evaluators, asked))
     _let_generators_check(session, jobs, evaluators)
     used = {job.case.id for job in jobs}
     _warn_of_lost_gold(session, [item for item, _ in cases if item.own], evaluators, used)
@@ -77,13 +80,14 @@ def make_plan(session: Session, fixtures: Sequence[FixtureRef] | None = None) ->
                 session.warnings.setdefault(message)
             else:
                 problems.append(message)
-    for key in () if named or config.run.tags else config.gate.floors:
-        if canonical(key.rpartition(".")[0]) not in busy:
-            session.warnings.setdefault(f"the floor on {key} was not applied: this run lacks it")
+    own_cases = any(item.own and info.id in used for item, info in cases)
+    selection = select(session, named, evaluators, own_cases, fixtures is not None)
+    for key in unapplied_floors(config.gate, busy):
+        session.warnings.setdefault(f"the floor on {key} was not applied: this run lacks it")
     for name in sorted(asked.keys() - {job.generator for job in jobs}) if jobs else ():
         problems.append(f"the generator {name} has no case to answer; see its `tasks`")
     blank = Scorecard(
-        selection=Selection(named, config.run.tags),
+        selection=selection,
         gate=config.gate,
         problems=tuple(problems),
         generators=tuple(
@@ -231,10 +235,10 @@ def _select(
 
 
 def _jobs(
+    session: Session,
     cases: list[tuple[Loaded, CaseInfo]],
     evaluators: dict[str, Any],
     asked: dict[str, list[str]],
-    repeats: int,
 ) -> Iterator[Job]:
     by_task: dict[str, list[tuple[str, Any]]] = {}
     for name, evaluator in evaluators.items():
@@ -244,6 +248,7 @@ def _jobs(
     for task, scorers in by_task.items():
         reader = evaluators[scorers[0][0]].task.read_case
         generators = [name for name, tasks in asked.items() if task in tasks]
+        repeats = {g: _repeats(session, g, evaluators[scorers[0][0]].task) for g in generators}
         names = tuple(name for name, _ in scorers)
         choosy = any(takes for _, takes in scorers)
         for item, _ in cases:
@@ -256,8 +261,15 @@ def _jobs(
                 raise type(error)(f"{item.place}: {error}") from None
             fit = tuple(n for n in names if _takes_long(evaluators[n])) if item.is_long else names
             for generator in generators if fit else ():
-                for repeat in range(repeats):
+                for repeat in range(repeats[generator](item.case)):
                     yield Job(generator, fit, item.case, repeat)
+
+
+def _repeats(session: Session, generator: str, task: Task[Any, Any]) -> Callable[[Case[Any]], int]:
+    """How often a case is asked: as the run says, but never so seldom that an answer is dropped."""
+    saved = getattr(session.system(generator, task.name).generator, "saved_answers", None)
+    wanted = session.config.run.repeat
+    return lambda case: max(wanted, saved(task, case)) if callable(saved) else wanted
 
 
 def _warn_of_lost_gold(
@@ -303,16 +315,3 @@ def _warn_of_self_judging(session: Session, blank: Scorecard) -> None:
                 f"the judge {generator.model} is also a contestant ({generator.name}), and models "
                 "favour their own output: choose another under [judge]"
             )
-
-
-def plan_fingerprint(session: Session, plan: Plan) -> str:
-    """Equal for runs that `--resume` may treat as one. Caps and concurrency may differ."""
-    config, blank = session.config, plan.blank
-    systems = [(g, session.system(g.name, task)) for g in blank.generators for task in g.claims]
-    return fingerprint(
-        [(info, config.table("generators", info.name)) for info, _ in systems],
-        [optional_text(system.generator, "fingerprint", session) for _, system in systems],
-        blank.evaluators,
-        [(case.id, case.fingerprint) for case in blank.cases],
-        config.run.repeat,
-    )

@@ -1,8 +1,11 @@
 """Scoring a baseline's saved outputs again, when an evaluator or the gold has changed."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from attrs import evolve
 
-from narrbench_core.config import Config, plugin_target
+from narrbench_core.config import Config, flatten, plugin_target
 from narrbench_core.errors import NarrbenchError
 from narrbench_core.loading.session import Session
 from narrbench_core.records.results import (
@@ -86,6 +89,28 @@ async def rescore(
     return summarise(before), notes
 
 
+class _RescoringSession(Session):
+    """A result file is data: it may supply options, but only the config may name code to load."""
+
+    def __init__(self, config: Config, info: EvaluatorInfo) -> None:
+        tables = config.evaluators, config.judges, config.providers
+        self._trusted = [value for table in tables for _, value in flatten(table)]
+        self._trusted += [name for table in tables for name in table]
+        self._trusted += [*config.run.evaluators, config.judge.provider]
+        config = evolve(
+            config, evaluators={info.name: info.options}, tasks={info.task: info.task_options}
+        )
+        super().__init__(config.override("run", llm=bool(info.judges)))
+
+    def plugin_class(self, kind: str, name: str, table: Mapping[str, Any]) -> Any:
+        target = plugin_target(table, name)
+        if ":" in str(target) and target not in self._trusted:
+            raise NarrbenchError(
+                f"{self.config.source} does not name {target}, so it is not loaded"
+            )
+        return super().plugin_class(kind, name, table)
+
+
 async def _results(
     before: Scorecard,
     info: EvaluatorInfo,
@@ -98,14 +123,10 @@ async def _results(
         raise NarrbenchError("it was saved without its outputs")
     if info.judges and not config.run.llm:
         raise NarrbenchError("that would call its judge, which takes `narrbench run --llm`")
-    # A result file is data: it may supply options, but only the config may name code to load.
     allowed = plugin_target(config.table("evaluators", info.name), info.name)
     if plugin_target(info.options, info.name) != allowed:
         raise NarrbenchError(f"{config.source} does not define it as the run did")
-    config = evolve(
-        config, evaluators={info.name: info.options}, tasks={info.task: info.task_options}
-    )
-    async with Session(config.override("run", llm=bool(info.judges))) as session:
+    async with _RescoringSession(config, info) as session:
         if describe_evaluator(session, info.name).version != info.version:
             raise NarrbenchError(f"version {info.version} of it is not the one installed")
         task = session.plugin("evaluators", info.name).task

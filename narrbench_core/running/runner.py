@@ -3,7 +3,7 @@
 import asyncio
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime, timezone
 from functools import partial
 
@@ -15,13 +15,15 @@ from narrbench_core.loading.session import Session
 from narrbench_core.names import canonical
 from narrbench_core.protocols import Executor
 from narrbench_core.records.results import Finished, Job, Output, Result, unfinished
+from narrbench_core.running.masking import is_masked
 from narrbench_core.running.parallel.pool import Gauge, Pool
-from narrbench_core.running.plan import Plan, plan_fingerprint
+from narrbench_core.running.plan import Plan
+from narrbench_core.running.resume import Checkpoint
 from narrbench_core.running.whole_sets import score_sets, set_evaluators, without_sets
 from narrbench_core.running.worker import Worker
 from narrbench_core.scoring.scorecard import Scorecard
 from narrbench_core.scoring.summary import summarise
-from narrbench_core.storage.journal import Journal
+from narrbench_core.storage.journal import Entry
 from narrbench_core.storage.output_spool import Shelf
 from narrbench_core.storage.result_file import save_scorecard
 
@@ -56,20 +58,15 @@ class Runner:
         #: The size of the pool that the run is about to move to.
         self._processes = 0
         self._stop: str | None = None
-        self._journal: Journal | None = None
         self._reports = session.config.folder / "reports"
         self._judged = {info.name for info in plan.blank.evaluators if info.judges}
         self._awaiting_sets = set_evaluators(session, [i.name for i in plan.blank.evaluators])
         #: Set when the run ends, however it ends.
         self.scorecard = plan.blank
-        if save:
-            self._journal = Journal(
-                self._reports / "journals", plan_fingerprint(session, plan), resume
-            )
-            if self._journal.resumed:
-                self._recall(self._journal)
-            elif resume:
-                session.warnings.setdefault("no unfinished run has this config: began a new one")
+        self._checkpoint = Checkpoint(session, plan, resume) if save else None
+        self._journal = self._checkpoint.journal if self._checkpoint else None
+        if self._checkpoint and self._checkpoint.journal.resumed:
+            self._recall(self._checkpoint.entries)
 
     async def run(self) -> Scorecard:
         started, clock = datetime.now(timezone.utc), time.perf_counter()
@@ -90,12 +87,14 @@ class Runner:
             self._finished = [*await score_sets(worker, names, self._jobs, self._accounted())]
             self._awaiting_sets = set()
 
-    def _recall(self, journal: Journal) -> None:
-        for index, entry in journal.read().items():
+    def _recall(self, entries: Mapping[int, Entry]) -> None:
+        for index, entry in entries.items():
             job = self._jobs[index]
             output = next((o for o in entry.outputs if o.error is None), None)
             kept = tuple(result for result in entry.results if result.outcome != "error")
             left = tuple(n for n in job.evaluators if all(r.evaluator != n for r in kept))
+            if left and output is not None and is_masked(output):
+                continue  # It is not what the system said, so it cannot be scored. Ask again.
             if left:
                 self._jobs[index] = evolve(job, evaluators=left, output=output)
                 self._kept[index] = kept
@@ -201,7 +200,7 @@ class Runner:
             outputs=tuple(done.output for done in finished if done.output is not None),
         )
         self.scorecard = card = summarise(card)
-        if self._journal is None:
+        if self._checkpoint is None:
             return
         complete = False
         try:
@@ -210,7 +209,7 @@ class Runner:
             self.scorecard = evolve(card, path=path)
             complete = all(result.outcome != "error" for result in card.results)
         finally:
-            self._journal.close(complete)
+            self._checkpoint.close(complete)
 
 
 async def _perform_elsewhere(

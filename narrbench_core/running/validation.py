@@ -25,6 +25,7 @@ from narrbench_core.running.plan import (
     check_tasks,
     default_evaluators,
 )
+from narrbench_core.running.required import check_floors_are_named
 
 
 @frozen
@@ -42,6 +43,7 @@ def validate(session: Session, fixtures: Sequence[FixtureRef] | None = None) -> 
     config = session.config
     check_table_names(session)
     check_gate(session, config.gate)
+    check_floors_are_named(session)
     for name in config.run.evaluators:
         session.plugin("evaluators", name)
     for name in (*config.generators, *config.run.generators):

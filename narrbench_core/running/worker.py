@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from narrbench_core.concurrency.deadline import Deadline
-from narrbench_core.config import option_name
+from narrbench_core.config import plugin_target
 from narrbench_core.context import NO_USAGE, Context
 from narrbench_core.errors import (
     CaseError,
@@ -28,9 +28,10 @@ from narrbench_core.formats.json_text import (
 from narrbench_core.loading.session import Session
 from narrbench_core.records.output_mapping import MappedOutput, misfit_advice, plain_answer
 from narrbench_core.records.results import Claims, Counts, Finished, Job, Outcome, Output, Result
-from narrbench_core.records.scores import PASS_RATE, Evaluation, Metric, Score
+from narrbench_core.records.scores import PASS_RATE, Evaluation, Metric
 from narrbench_core.records.task import Case, Task
-from narrbench_core.redaction import MASK, redact, secrets
+from narrbench_core.redaction import redact, secrets, with_remembered
+from narrbench_core.running.masking import is_masked, mask_json, mask_result
 from narrbench_core.scoring.summary import checked_counts, is_check, metrics_of, worst_scores
 
 #: Enough of a crash or a stray output to recognise it by.
@@ -69,7 +70,7 @@ class Worker:
         self.session = session
         #: Set before its jobs are cancelled, to tell that from a plugin's own CancelledError.
         self.stopping = False
-        self._secrets = [secret.encode() for secret in secrets()]
+        self._secrets = secrets()
         self._evaluators: dict[str, tuple[Any, dict[str, Metric]]] = {}
         self._routes: dict[tuple[str, ...], _Route] = {}
         self._figures: dict[object, tuple[str, Mapping[str, float], Counts]] = {}
@@ -97,6 +98,8 @@ class Worker:
             else:
                 raw = output.output
             results |= await self._evaluate(job, waiting, claims, stops, output, raw)
+            if (known := with_remembered(self._secrets)) and is_masked(output):
+                results = {name: mask_result(result, known) for name, result in results.items()}
         ordered = tuple(map(results.__getitem__, job.evaluators))
         return Finished(output, ordered, stops[0] if stops else None)
 
@@ -134,10 +137,14 @@ class Worker:
     async def generate(
         self, job: Job, task: Task[Any, Any], stops: list[str]
     ) -> tuple[Output, Json]:
-        """The generator's answer, as a record and as data. A reason to stop goes in `stops`."""
+        """The generator's answer, as a record with keys masked, and as data just as it came.
+
+        A reason to stop goes in `stops`.
+        """
         system = self.session.system(job.generator, task.name)
         deadline = Deadline(system.timeout or self.session.config.run.timeout)
         context = Context(self.session, task, job.repeat, system.claims, deadline, system.mapping)
+        context.under_test = True
         raw, encoded, original, error = None, b"null", None, None
         faults: Sequence[str] = ()
         started = time.perf_counter()
@@ -162,6 +169,8 @@ class Worker:
             error = self._explain(fault, "the generator", stops)
         seconds = round(time.perf_counter() - started, 4)
         usage = None if context.usage is NO_USAGE else context.usage
+        if known := with_remembered(self._secrets):
+            encoded, original = mask_json(encoded, known), original and mask_json(original, known)
         key = job.generator, task.name, job.case.id, job.repeat
         return Output(*key, encoded, seconds, usage, tuple(faults), error, original), raw
 
@@ -169,7 +178,7 @@ class Worker:
         """An answer as data of our own, so that a run scores just what it saves."""
         try:
             text = answer.encode("utf-8", "replace") if isinstance(answer, str) else answer
-            return parse_json(self._masked(text if isinstance(text, bytes) else dump_json(answer)))
+            return parse_json(self._limited(text if isinstance(text, bytes) else dump_json(answer)))
         except _NOT_JSON as error:
             shown = answer if isinstance(answer, str) else None
             raise InvalidOutput([f"the output is not JSON: {error}"], shown) from None
@@ -177,15 +186,13 @@ class Worker:
     def _encode_original(self, answer: Any) -> bytes:
         """An app's own output, which may be text."""
         try:
-            return self._masked(dump_tightly(plain_answer(answer)))
+            return self._limited(dump_tightly(plain_answer(answer)))
         except _NOT_JSON as error:
             raise InvalidOutput([f"the output is not JSON: {error}"]) from None
 
-    def _masked(self, encoded: bytes) -> bytes:
+    def _limited(self, encoded: bytes) -> bytes:
         if len(encoded) > MAX_OUTPUT_BYTES:
             raise CaseError(f"the output is over the limit of {MAX_OUTPUT_BYTES // 2**20} MB")
-        for secret in self._secrets:
-            encoded = encoded.replace(secret, MASK.encode())
         return encoded
 
     async def _evaluate(
@@ -226,9 +233,7 @@ class Worker:
     def _advice(self, task: Task[Any, Any], out: Output, raw: Json) -> list[str]:
         """For an output of another shape: what it is, and the config that would read it."""
         original = raw if out.encoded_original is None else out.original
-        has_table = "plugin" in map(
-            option_name, self.session.config.table("generators", out.generator)
-        )
+        has_table = plugin_target(self.session.config.table("generators", out.generator), "")
         table = out.generator if has_table else None
         advice = "" if original is None else misfit_advice(task, original, raw, table)
         return [advice] if advice else []
@@ -264,8 +269,11 @@ class Worker:
             return self._result(job, name, "error", context=context, reason=reason)
 
     def _skipped(self, job: Job, name: str, skip: Skip) -> Result:
-        scores = {metric: Score(*pair) for metric, pair in skip.scores.items()}
-        return self._result(job, name, "skipped", Evaluation(scores), None, str(skip), skip.lacking)
+        found = Evaluation(skip.scores)  # type: ignore[arg-type]
+        try:
+            return self._result(job, name, "skipped", found, None, redact(str(skip)), skip.lacking)
+        except Exception as fault:
+            return self._result(job, name, "error", reason=self._explain(fault, "the skip", []))
 
     def _result(
         self,

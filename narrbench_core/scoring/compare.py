@@ -1,6 +1,6 @@
 """Comparing two runs over the cases that they share."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from attrs import evolve, frozen
@@ -9,7 +9,7 @@ from narrbench_core.config import Gate
 from narrbench_core.names import canonical
 from narrbench_core.records.results import Counts, EvaluatorInfo, GeneratorInfo, Result
 from narrbench_core.records.scores import COVERAGE, Metric
-from narrbench_core.scoring.intervals import Difference, Pair, difference
+from narrbench_core.scoring.intervals import Difference, Pair, Sums, difference
 from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
 from narrbench_core.scoring.significance import Evidence, evidence_of_drop, threshold
 from narrbench_core.scoring.summary import group, over_repeats, together
@@ -91,6 +91,12 @@ def setting(table: Mapping[str, float], evaluator: str, metric: str) -> float | 
     return next((value for key, value in table.items() if canonical(key) == wanted), None)
 
 
+def unapplied_floors(gate: Gate, evaluators: Iterable[str]) -> list[str]:
+    """The keys of the floors that are on none of these evaluators."""
+    names = set(map(canonical, evaluators))
+    return [key for key in gate.floors if canonical(key.rpartition(".")[0]) not in names]
+
+
 def pair_generators(before: Scorecard, after: Scorecard) -> dict[str, str]:
     if len(before.generators) == len(after.generators) == 1:
         return {after.generators[0].name: before.generators[0].name}
@@ -131,9 +137,17 @@ def compare(before: Scorecard, after: Scorecard, gate: Gate) -> Comparison:
     usable = _Cases(before, after)
     metrics: list[MetricChange] = []
     flips: list[CaseChange] = []
+    left_out: dict[str, None] = {}
     for generator in (info for info in after.generators if info.name in pairs):
         name, old_name = generator.name, pairs[generator.name]
-        for old_info in _selected(before, after, generator):
+        selected = _selected(before, after, generator)
+        left_out |= {
+            info.name: None
+            for info in before.evaluators
+            if info not in selected
+            and any(map(_answered, old_results.get((old_name, info.name), {}).values()))
+        }
+        for old_info in selected:
             evaluator, info = old_info.name, new_infos.get(old_info.name)
             old = old_results.get((old_name, evaluator), {})
             new = new_results.get((name, evaluator), {})
@@ -142,7 +156,9 @@ def compare(before: Scorecard, after: Scorecard, gate: Gate) -> Comparison:
             if info is None:
                 continue
             units = [[(old[c], new[c]) for c in unit] for unit in usable.by_unit(shared)]
-            metrics += _metric_changes(name, info, units, gate)
+            counts = [_counts(unit) for unit in units]
+            metrics += _metric_changes(name, info, units, counts, gate)
+            problems += _vanished(info, counts, gate)
             for case in shared:
                 was = old_verdicts.get((old_name, evaluator, case), True)
                 now = new_verdicts.get((name, evaluator, case), True)
@@ -157,7 +173,37 @@ def compare(before: Scorecard, after: Scorecard, gate: Gate) -> Comparison:
     if gate.significant:
         metrics = _only_significant(metrics)
         problems += [_too_few(change, len(pairs)) for change in metrics if _collapsed(change)]
-    return Comparison(before, after, gate, pairs, tuple(metrics), tuple(flips), tuple(problems))
+    dropped = [name for name in left_out if _dropped_by_config(name, before, after)]
+    problems += [
+        f"the baseline has {name}, and `evaluators` under [run] leaves it out. Put it back, or "
+        "save the baseline again"
+        for name in dropped
+    ]
+    notes = _not_compared([name for name in left_out if name not in dropped], before, after, gate)
+    changes = tuple(metrics), tuple(flips)
+    return Comparison(before, after, gate, pairs, *changes, tuple(problems), tuple(notes))
+
+
+def _dropped_by_config(evaluator: str, before: Scorecard, after: Scorecard) -> bool:
+    """A flag narrows one run on purpose. An edit to the config would open the gate for good."""
+    chosen, overridden = after.selection.evaluators, after.selection.overridden
+    if not chosen or evaluator in chosen or overridden is None or "evaluators" in overridden:
+        return False
+    # A run of `local` on all that is installed, such as `default`, chose no evaluator to keep.
+    return bool(before.selection.evaluators) or any(info.tasks for info in before.generators)
+
+
+def _not_compared(
+    evaluators: list[str], before: Scorecard, after: Scorecard, gate: Gate
+) -> Iterator[str]:
+    if evaluators:
+        yield f"Not compared, since this run leaves them out: {', '.join(evaluators)}"
+    if cases := sum(not case.has_any(after.selection.tags) for case in before.cases):
+        yield f"Not compared, since they lack this run's tags: {cases} of the baseline's cases"
+    # The run has already warned of its own floors.
+    if gate.floors != after.gate.floors or after.selection.overridden is None:
+        for key in unapplied_floors(gate, (info.name for info in after.evaluators)):
+            yield f"The floor on {key} was not applied: this run lacks it"
 
 
 def _verdicts(scorecard: Scorecard, gate: Gate) -> dict[tuple[str, str, str], bool]:
@@ -184,9 +230,17 @@ def _answered(repeats: list[Result]) -> bool:
 
 
 def _counts(unit: _Unit) -> tuple[Counts, Counts]:
-    before = [over_repeats([result.counts for result in old]) for old, _ in unit]
-    after = [over_repeats([result.counts for result in new]) for _, new in unit]
-    return together(before), together(after)
+    cases = [_case_counts(old, new) for old, new in unit]
+    return together([old for old, _ in cases]), together([new for _, new in cases])
+
+
+def _case_counts(old: list[Result], new: list[Result]) -> tuple[Counts, Counts]:
+    before, after = (over_repeats([result.counts for result in side]) for side in (old, new))
+    if _answered(old) and _answered(new):
+        return before, after
+    # What only one run scored is like an added case, which must not hide a drop in the others.
+    both = before.keys() & after.keys()
+    return {name: before[name] for name in both}, {name: after[name] for name in both}
 
 
 class _Cases:
@@ -244,9 +298,13 @@ def _lost(evaluator: str, why: str, ids: list[str]) -> str:
 
 
 def _metric_changes(
-    generator: str, info: EvaluatorInfo, units: list[_Unit], gate: Gate
+    generator: str,
+    info: EvaluatorInfo,
+    units: list[_Unit],
+    counts: list[tuple[Counts, Counts]],
+    gate: Gate,
 ) -> Iterator[MetricChange]:
-    counts = even = [_counts(unit) for unit in units]
+    even = counts
     if gate.significant and any(len(old) != len(new) for unit in units for old, new in unit):
         # The test swaps a case's two sides, which is fair only with as many repeats on each.
         even = [_counts([(old[: len(new)], new[: len(old)]) for old, new in u]) for u in units]
@@ -271,8 +329,25 @@ def _metric_changes(
 
 
 def _sides(counts: list[tuple[Counts, Counts]], name: str) -> tuple[list[Pair], list[Pair]]:
-    both = [(old[name], new[name]) for old, new in counts if name in old and name in new]
-    return [pair[0] for pair in both], [pair[1] for pair in both]
+    """A case with nothing to count on one side still counts on the other, as in its scorecard."""
+    cases = [(old, new) for old, new in counts if name in old or name in new]
+    return [old.get(name, (0, 0)) for old, _ in cases], [new.get(name, (0, 0)) for _, new in cases]
+
+
+def _vanished(
+    info: EvaluatorInfo, counts: list[tuple[Counts, Counts]], gate: Gate
+) -> Iterator[str]:
+    """Gated metrics that had room to regress, and that now have no figure at all."""
+    for metric in info.metrics:
+        tolerance = _tolerance(metric, info.name, gate)
+        if tolerance is None or any(new.get(metric.name, (0, 0))[1] for _, new in counts):
+            continue
+        if (old := Sums.of(_sides(counts, metric.name)[0])) is None:
+            continue
+        was = metric.value(old.y, old.d)
+        room = was if metric.higher_is_better else 100 - was
+        if metric.unit != "rate" or metric.chance_corrected or room > tolerance + _EPSILON:
+            yield f"{info.name} {metric.name} was {was:.1f}, and now has nothing to count"
 
 
 def _tolerance(metric: Metric, evaluator: str, gate: Gate) -> float | None:

@@ -7,9 +7,10 @@ from attrs import frozen
 
 from narrbench_core.config import Gate
 from narrbench_core.errors import EXIT_FAILED, EXIT_NO_ANSWER, EXIT_OK
+from narrbench_core.names import is_language_code
 from narrbench_core.records.results import EvaluatorInfo
 from narrbench_core.records.scores import PASS_RATE, Metric
-from narrbench_core.scoring.compare import Comparison, may_be_noise, setting
+from narrbench_core.scoring.compare import Comparison, may_be_noise, setting, unapplied_floors
 from narrbench_core.scoring.preference_gate import preference_losses, preference_problems
 from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
 
@@ -73,6 +74,11 @@ def decide(scorecard: Scorecard, comparison: Comparison | None = None) -> Decisi
         (accepted if let_through else failures).append(case)
     floors = list(_floors(scorecard, gate))
     problems = unanswered(scorecard) + [message for scored, message in floors if not scored]
+    if scorecard.selection.is_whole:
+        problems += [
+            f"{key} has a floor, but this run has no case for its evaluator"
+            for key in unapplied_floors(gate, infos)
+        ]
     problems += comparison.problems if comparison else ()
     shortfalls = tuple(message for scored, message in floors if scored)
     preference = scorecard.preference
@@ -91,10 +97,14 @@ def unanswered(scorecard: Scorecard) -> list[str]:
     problems = list(scorecard.problems)
     if errors := sum(result.outcome == "error" for result in scorecard.results):
         problems.append(f"{errors} of {len(scorecard.results)} results are errors")
+    required = {*scorecard.selection.evaluators, *scorecard.selection.required}
+    # A language that is no code is a slip in the case, and not a pack that the user can do without.
+    mistyped = {case.id for case in scorecard.cases if not is_language_code(case.language)}
+    mistyped -= {result.case_id for result in scorecard.results if mistyped and result.answered}
     lacking = Counter(
         (result.evaluator, result.reason)
         for result in scorecard.results
-        if result.lacking and result.evaluator in scorecard.selection.evaluators
+        if result.lacking and (result.evaluator in required or result.case_id in mistyped)
     )
     problems += [
         f"{evaluator} is required, but skipped {count} case{'s' * (count != 1)}: {reason}"

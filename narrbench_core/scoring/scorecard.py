@@ -111,7 +111,10 @@ class Scorecard:
             for row in self.summary
             if row.slice == slice and generator in (None, row.generator)
         }
-        wanted = f"{canonical(evaluator)}.{metric}"
+        # An evaluator that was passed as an object keeps its own spelling.
+        names = [info.name for info in self.evaluators]
+        alike = (name for name in names if canonical(name) == canonical(evaluator))
+        wanted = f"{evaluator if evaluator in names else next(alike, evaluator)}.{metric}"
         if wanted not in rows:
             raise InputError(f"this run has no figure for {wanted}. {choices(wanted, rows)}")
         return rows[wanted]

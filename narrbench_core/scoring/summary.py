@@ -17,6 +17,8 @@ from narrbench_core.scoring.scorecard import Scorecard
 
 #: Results by generator and evaluator, then by case: one for each repeat.
 Grouped = dict[tuple[str, str], dict[str, list[Result]]]
+#: A share that was added up from fractions may pass its bound by this much.
+_ROUNDING = 1e-6
 _PASS_RATE = Metric(PASS_RATE, description="The share of outputs that pass.")
 
 
@@ -134,10 +136,18 @@ def checked_counts(
 ) -> dict[str, tuple[float, float]]:
     counts = {}
     for name, score in scores.items():
-        numerator, denominator = score if isinstance(score, tuple) else (score, 1)
+        numerator, denominator = score if isinstance(score, tuple | list) else (score, 1)
         if name not in declared:
             raise CaseError(f"the evaluator gave {name!r}, which is not among its metrics")
         if not math.isfinite(numerator) or not 0 <= denominator < math.inf:
             raise CaseError(f"the evaluator gave {numerator}/{denominator} for {name!r}")
+        if (metric := declared[name]).unit == "rate" and denominator:
+            share = numerator / denominator
+            if share > 1 + _ROUNDING or (share < -_ROUNDING and not metric.chance_corrected):
+                raise CaseError(
+                    f"the evaluator gave {numerator:g}/{denominator:g} for the rate {name!r}, "
+                    f"which would be {100 * share:g}%. Give a share of 1, as in 0.85 or "
+                    "Score(85, 100), or give the Metric another `unit`"
+                )
         counts[name] = (numerator + 0, denominator)
     return counts

@@ -3,10 +3,11 @@
 import os
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import orjson
 from attrs import frozen
@@ -15,6 +16,7 @@ from narrbench_core.errors import InputError
 from narrbench_core.formats.convert import ShapeError, from_json
 from narrbench_core.formats.files import ensure_writable
 from narrbench_core.formats.json_text import dump_json
+from narrbench_core.records.llm import Usage
 from narrbench_core.records.results import Output, Result
 from narrbench_core.storage.result_file import output_to_json, outputs_from_json, result_to_json
 
@@ -31,34 +33,66 @@ class Entry:
     results: tuple[Result, ...]
 
 
+@frozen
+class RunState:
+    """What a journal records of the run as a whole. A later line replaces an earlier one's keys."""
+
+    #: Digests of the watched files. A journal of narrbench 0.1.0 has none.
+    code: Mapping[str, str] | None = None
+    #: None while the run goes on, and so after it was killed.
+    text: Mapping[str, str] | None = None
+    #: By all of its LLM calls so far, the failed ones too.
+    spent: Usage | None = None
+
+
 class Journal:
     """Its name is the plan's fingerprint and a time. A lock shows that a run is still using it."""
 
-    def __init__(self, folder: Path, plan: str, resume: bool) -> None:
-        earlier = sorted(folder.glob(f"{plan}-*.jsonl"), reverse=True) if resume else []
-        fresh = folder / f"{plan}-{time.time_ns()}-{uuid.uuid4().hex[:6]}.jsonl"
+    def __init__(self, folder: Path, plans: Sequence[str], resume: bool) -> None:
+        """A new journal takes the first of the fingerprints. An earlier one may have any."""
+        self._folder, self._plans = folder, plans
+        earlier = self._all()[::-1] if resume else []
+        fresh = folder / f"{plans[0]}-{time.time_ns()}-{uuid.uuid4().hex[:6]}.jsonl"
         ensure_writable(fresh)
         self.path, self._lock = next(filter(None, map(_claim, [*earlier, fresh])))
         self.resumed = self.path != fresh
-        self._plan = plan
         self._file = os.open(self.path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        #: The time of the earlier run's last line.
+        self.last_write = os.fstat(self._file).st_mtime
         if self.resumed:
             os.write(self._file, b"\n")  # The last line may have been cut off.
 
-    def read(self) -> dict[int, Entry]:
-        """The latest entry of each job."""
-        entries = {}
+    def _all(self) -> list[Path]:
+        """Oldest first."""
+        paths = {path for plan in self._plans for path in self._folder.glob(f"{plan}-*.jsonl")}
+        return sorted(paths, key=lambda path: path.name.partition("-")[2])
+
+    def read(self) -> tuple[dict[int, Entry], RunState]:
+        """The latest entry of each job, and the latest state."""
+        entries, state = {}, dict[str, Any]()
         with self.path.open("rb") as file:
             for line in file:
                 with suppress(orjson.JSONDecodeError, ShapeError, KeyError, TypeError):
                     data = orjson.loads(line)
+                    if "job" not in data:
+                        state |= data["state"]
+                        continue
                     data["outputs"] = outputs_from_json(data["outputs"])
                     entries[data["job"]] = from_json(Entry, data)
-        return entries
+        try:
+            return entries, from_json(RunState, state)
+        except ShapeError:
+            return {}, RunState()
+
+    def write_state(self, **state: Any) -> None:
+        """Set some fields of the RunState."""
+        self._append({"state": state})
 
     def write(self, job: int, output: Output | None, results: Sequence[Result] = ()) -> None:
         outputs = [] if output is None else [output_to_json(output)]
-        entry = {"job": job, "outputs": outputs, "results": [*map(result_to_json, results)]}
+        self._append({"job": job, "outputs": outputs, "results": [*map(result_to_json, results)]})
+
+    def _append(self, entry: Mapping[str, Any]) -> None:
         try:
             os.write(self._file, dump_json(entry) + b"\n")
         except OSError as error:
@@ -70,7 +104,7 @@ class Journal:
         """A finished run has no use for its journal, nor for the older ones that it supersedes."""
         os.close(self._file)
         if finished:
-            older = [p for p in self.path.parent.glob(f"{self._plan}-*.jsonl") if p < self.path]
+            older = list(takewhile(lambda path: path != self.path, self._all()))
             for path, lock in [(self.path, self._lock), *filter(None, map(_claim, older))]:
                 path.unlink(missing_ok=True)
                 _release(lock)

@@ -18,6 +18,8 @@ from narrbench_core.testing.samples import CASES, cases_of, is_quoted_at, spread
 from narrbench_core.testing.scripted import ScriptedProvider
 from narrbench_core.testing.trial import SUBJECT, Options, Trial
 
+#: In the harness's reason for refusing a score.
+_OUT_OF_RANGE = "for the rate"
 #: No task's output type, which is a record, fits any of these.
 _BAD_OUTPUTS: tuple[Json, ...] = (None, "Once upon a time", [], 7)
 
@@ -55,7 +57,7 @@ def check_evaluator(
                 break
         results = [finished.results[0] for _, finished in done]
         why = results[0].reason if results else "no fixture is a case for it. Give `fixtures`"
-        scored = any(result.outcome == "scored" for result in results)
+        scored = any(r.outcome == "scored" or _OUT_OF_RANGE in r.reason for r in results)
         trial.require(scored, "scores", f"it scored no case: {why}")
         # Backwards, so that whatever one case leaves behind for the next one shows.
         for job, finished in reversed(done):
@@ -95,13 +97,9 @@ def _check_result(
     trial: Trial, evaluator: Any, job: Job, output: Output | None, result: Result, about: str = ""
 ) -> None:
     where, metrics = f"{job.case.id}{about}", metrics_of(evaluator)
-    rule = "metrics" if "not among its metrics" in result.reason else "scores"
+    misdeclared = "not among its metrics" in result.reason or _OUT_OF_RANGE in result.reason
+    rule = "metrics" if misdeclared else "scores"
     trial.require(result.outcome != "error", rule, f"{where}: {result.reason}")
-    for name, value in result.metrics.items():
-        metric = metrics[name]
-        rate = value <= 100 + 1e-9 and (value >= 0 or metric.chance_corrected)
-        fault = f"{where}: the rate {name} is {value:g}. Give Score(part, whole), or another unit"
-        trial.require(rate or metric.unit != "rate", "metrics", fault)
     if result.outcome == "scored":
         fault = f"{where}: it must either set `passed` or mark a headline metric, and not both"
         trial.require(is_check(metrics) == (result.passed is not None), "metrics", fault)

@@ -88,12 +88,20 @@ def test_a_changed_evaluator_scores_the_baseline_again(toy, cli):
     assert "scored again" in ran.out
 
 
-def test_a_result_file_cannot_name_code_to_load(toy, cli, project):
+@pytest.mark.parametrize(
+    "options",
+    [
+        '"plugin":"evil.py:Exact"',
+        '"Plugin":"evil.py:Exact"',
+        '"PLUGIN":"evil.py:Exact","plugin":"toy.py:Exact"',
+    ],
+)
+def test_a_result_file_cannot_name_code_to_load(toy, cli, project, options):
     toy()
     cli("run", "--json", "before.json")
     project.write("evil.py", "open('loaded', 'w')")
     text = (project.folder / "before.json").read_text()
-    project.write("after.json", text.replace("toy.py:Exact", "evil.py:Exact"))
+    project.write("after.json", text.replace('"plugin":"toy.py:Exact"', options))
     assert cli("compare", "before.json", "after.json").code == 3
     assert not (project.folder / "loaded").exists()
 
@@ -147,3 +155,16 @@ def test_a_run_that_fails_against_a_baseline_does_not_replace_it(against, cli, n
     assert [cli(*words, "main").code for _ in range(2)] == [1, 1]
     assert "baseline: " in cli(*words, "other").err
     assert "baseline: " in against("--save-baseline", "main").err
+
+
+def test_a_result_file_cannot_name_code_as_its_evaluator(toy, cli, project):
+    toy(run='evaluators = ["toy.py:exact"]')
+    project.write("toy.py", (project.folder / "toy.py").read_text() + "\nexact = Exact\n")
+    cli("run", "--json", "run.json")
+    project.write("evil.py", "open('loaded', 'w')")
+    for name, code in (("toy", 0), ("evil", 3)):
+        text = (project.folder / "run.json").read_text().replace("toy.py:exact", f"{name}.py:exact")
+        project.write("before.json", text.replace('"version":"1"', '"version":"0"'))
+        project.write("after.json", text)
+        assert cli("compare", "before.json", "after.json").code == code
+    assert not (project.folder / "loaded").exists()

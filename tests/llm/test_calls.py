@@ -43,10 +43,10 @@ def test_whatever_can_change_a_reply_misses_the_cache(server, score, change):
     assert len(server.calls) == 2
 
 
-def test_an_unusable_reply_is_asked_for_again(server, score):
+def test_an_invalid_reply_is_the_models_answer_and_is_not_asked_for_again(server, score):
     server.script("Once upon a time", story())
-    assert [score().results[0].outcome for _ in range(3)] == ["invalid", "scored", "scored"]
-    assert len(server.calls) == 2
+    assert [score().results[0].outcome for _ in range(3)] == ["invalid"] * 3
+    assert len(server.calls) == 1
 
 
 def test_a_damaged_cache_entry_is_replaced(server, score, project):
@@ -134,11 +134,15 @@ def test_a_roomy_cap_lets_calls_run_together_until_one_stops_the_run():
     asyncio.run(check())
 
 
-def test_a_capped_run_exits_3_and_resumes_under_a_higher_cap(server, cli, project, cases):
+def test_a_capped_run_exits_3_and_resumes_only_under_a_higher_cap(server, cli, project, cases):
     project.write("bench.toml", "[providers.openai.prices]\nm = { input = 1000, output = 2000 }")
     path = project.write("cases.jsonl", cases(6))
     words = "run", "--model", "openai:m", "--fixtures", path, "--evaluator", "schema-validity"
     assert cli(*words, "--no-cache", "--max-cost", "0.3").code == 3
+    paid = len(server.calls)
+    for _ in range(2):
+        assert cli(*words, "--no-cache", "--max-cost", "0.3", "--resume").code == 3
+    assert len(server.calls) == paid
     assert cli(*words, "--no-cache", "--max-cost", "5", "--resume").code == 0
     assert len(server.calls) == 6
 
@@ -166,3 +170,12 @@ def test_a_dry_run_counts_votes_and_writes_nothing(server, cli, project, cases):
     assert ran.code == 0 and not server.calls
     assert "Total: 8 LLM calls" in ran.out and "cost unknown" in ran.out
     assert len(list(project.folder.iterdir())) == 2
+
+
+def test_a_reply_that_holds_a_key_is_scored_as_it_came_and_never_cached(
+    server, score, project, monkeypatch
+):
+    monkeypatch.setenv("OPENAI_API_KEY", key := "the fucking sandpit")
+    server.script(story(key))
+    assert [score(evaluators="banned-content").exit_code for _ in range(2)] == [1, 1]
+    assert not any(key in path.read_text() for path in project.folder.rglob("*.json"))

@@ -23,6 +23,7 @@ from narrbench_core.formats.json_text import Json
 from narrbench_core.loading.session import Session
 from narrbench_core.records.results import Claims, Finished, Job, Output, Result
 from narrbench_core.records.task import Task
+from narrbench_core.running.masking import is_masked
 from narrbench_core.running.parallel.child_process import PoolProcess
 from narrbench_core.running.parallel.session_copy import Blueprint, describe_session
 from narrbench_core.running.plan import Plan
@@ -132,7 +133,8 @@ class Pool(Worker):
         raw: Json,
     ) -> dict[str, Result]:
         results: dict[str, Result] = {}
-        if moved := tuple(name for name in names if name in self._scorers):
+        moved = tuple(name for name in names if name in self._scorers)
+        if moved and not is_masked(out):  # Only this process has the text as it came.
             sent = Job(job.generator, moved, job.case, job.repeat, out, claims)
             if finished := await self._send(sent):
                 results = dict(zip(moved, finished.results, strict=True))

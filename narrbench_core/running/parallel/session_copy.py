@@ -5,7 +5,6 @@ executor also points `session.calls.admission` and `.replies` at the coordinator
 `session.warnings` back.
 """
 
-import hashlib
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,8 +16,9 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from narrbench_core.config import Config, flatten, plugin_target
+from narrbench_core.config import Config, plugin_target
 from narrbench_core.errors import NarrbenchError, StopRun, list_faults
+from narrbench_core.loading.project_files import digest_files, module_files, named_paths, user_data
 from narrbench_core.loading.registry import Registry
 from narrbench_core.loading.session import DEFAULT_PROVIDER, Session
 from narrbench_core.names import __version__, canonical
@@ -104,13 +104,10 @@ def rebuild_session(blueprint: Blueprint) -> Session:
 
 def project_modules(folder: Path) -> dict[str, Path]:
     """The imported modules that are the user's own files in this folder."""
-    files = {n: getattr(m, "__dict__", {}).get("__file__") for n, m in list(sys.modules.items())}
     return {
         name: Path(file)
-        for name, file in files.items()
-        if isinstance(file, str)
-        and file.startswith(os.path.join(folder.resolve(), ""))
-        and file.endswith(".py")
+        for name, file in module_files().items()
+        if file.startswith(os.path.join(folder.resolve(), ""))
         and "site-packages" not in file
         and not name.startswith(("narrbench_", "__"))
     }
@@ -140,7 +137,7 @@ class _Replica(Session):
             if not path.is_file():
                 if name in blueprint.files:
                     yield f"it lacks the file {path}"
-            elif _digest([path]) != digest:
+            elif digest_files([path]) != digest:
                 yield f"its {path} has other contents"
 
     def build(self, kind: str, name: str, table: Mapping[str, Any]) -> Any:
@@ -194,26 +191,16 @@ def _endpoints(session: Session) -> Iterator[tuple[str, str]]:
 
 
 def _named_files(config: Config, used: Iterable[Key]) -> Iterator[Path]:
-    """Any option may name a file: as a path, as `file.py:object`, or as a word of a command."""
-    for key in used:
-        for _, value in flatten(config.table(*key)):
-            for word in value if isinstance(value, list | tuple) else [value]:
-                if isinstance(word, str | Path):
-                    path = config.folder / str(word).partition(":")[0]
-                    # os.path, because the word may be a whole prompt, too long for a file's name.
-                    if os.path.isfile(path) and path.resolve().is_relative_to(
-                        config.folder.resolve()
-                    ):
-                        yield path
-    if config.run.data is not None:
-        yield from (path for path in config.run.data.glob("[!.]*/*/**/[!.]*") if path.is_file())
+    folder = config.folder.resolve()
+    yield from (path for path in named_paths(config, used) if path.resolve().is_relative_to(folder))
+    yield from user_data(config)
 
 
 def _digests(paths: Iterable[Path], folder: Path) -> dict[str, str]:
     digests = {}
     for path in filter(Path.is_file, paths):
         base = next((b for b in (folder, folder.resolve()) if path.is_relative_to(b)), None)
-        digests[(path.relative_to(base) if base else path).as_posix()] = _digest([path])
+        digests[(path.relative_to(base) if base else path).as_posix()] = digest_files([path])
     return digests
 
 
@@ -229,11 +216,4 @@ def _package_digest(name: str) -> str | None:
     paths = {p for p in folder.rglob("*.py") if p.relative_to(folder).parts[0] != "_bundled"}
     if name != _CORE:
         paths |= {p for p in folder.glob("data/**/[!.]*") if p.is_file() and p.suffix != ".pyc"}
-    return _digest(sorted(paths, key=Path.as_posix))
-
-
-def _digest(paths: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))  # Git may change line ends.
-    return digest.hexdigest()
+    return digest_files(sorted(paths, key=Path.as_posix))

@@ -14,8 +14,14 @@ from narrbench_core import (
     Request,
     decode,
     dump_json,
+    redact,
+    remember_secrets,
+    secrets,
 )
 from narrbench_plugin_command.process import run_process
+
+#: The end of a traceback says what went wrong.
+_STDERR_SHOWN = 400
 
 
 @frozen
@@ -35,6 +41,7 @@ class CommandGenerator:
             raise ValueError('argv is empty; name a program, as in ["node", "analyse.js"]')
 
     async def generate(self, request: Request, context: Context) -> str:
+        remember_secrets(secrets(self.env))
         stdin = dump_json(request.to_json()) + b"\n"
         try:
             ended = await run_process(self.argv, stdin, self.cwd, {**os.environ, **self.env})
@@ -45,7 +52,7 @@ class CommandGenerator:
             ) from None
         if ended.code != 0:
             how = f"exited with {ended.code}" if ended.code > 0 else f"died of signal {-ended.code}"
-            said = ended.stderr.decode("utf-8", "replace").strip()
+            said = redact(ended.stderr.decode("utf-8", "replace"))[-_STDERR_SHOWN:].strip()
             raise CaseError(f"the command {how}" + (f": {said}" if said else ""))
         try:
             return decode(ended.stdout, "the output")

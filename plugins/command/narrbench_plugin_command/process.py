@@ -11,8 +11,8 @@ from attrs import frozen
 
 from narrbench_core import MAX_OUTPUT_BYTES, CaseError
 
-#: The end of a traceback says what went wrong.
-_STDERR_KEPT = 400
+#: Far more than is shown, so that a key is masked before the text is cut.
+_STDERR_KEPT = 2**16
 #: After the program exits, its pipes close at once unless a child of its own still holds them.
 _LINGER_SECONDS = 1
 

@@ -71,3 +71,11 @@ def test_a_program_that_does_not_exist_is_a_usage_error(cli, project):
     ran = run_cases(cli, project, ["a"], argv=["node write.js"])
     assert ran.code == 2
     assert "separate items" in ran.err
+
+
+def test_a_key_is_masked_before_the_tail_of_stderr_is_cut(cli, project, monkeypatch):
+    monkeypatch.setenv("OUR_API_KEY", key := "sk-" + "0123456789" * 3 + "ZYXWVU")
+    argv = sys.executable, "-c", f"import sys; sys.exit({key!r} + ' ' + 'x' * 392)"
+    run_cases(cli, project, ["Ada"], argv)
+    saved = "".join(path.read_text() for path in project.folder.glob("reports/**/*.json*"))
+    assert "xxx" in saved and "YXWVU" not in saved

@@ -20,6 +20,7 @@ from narrbench_core import (
     Request,
     Template,
     dump_json,
+    remember_secrets,
     unless_stalled,
     with_retries,
     within,
@@ -91,7 +92,7 @@ class HttpGenerator:
         text = received.decode(response.encoding or "utf-8", "replace").removeprefix("\ufeff")
         if not response.is_success:
             raise self._faults.of_status(response.status_code, response.headers, text)
-        return self._faults.mask(text)
+        return text
 
     @cached_property
     def _variables(self) -> dict[str, str]:
@@ -107,6 +108,7 @@ class HttpGenerator:
         import httpx2
 
         self.check_cases(())
+        remember_secrets(self._faults.secrets)
         headers = httpx2.Headers({"Content-Type": "application/json", "Accept": "application/json"})
         for name, value in self.headers.items():
             headers[name] = _VARIABLE.sub(lambda m: self._variables[m[1] or m[2]], value).strip()

@@ -1,7 +1,7 @@
 """Any task, put to a model."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ from narrbench_core import (
     read_text,
     within,
 )
-from narrbench_plugin_llm.reply import Reader, can_read, read_any_json, read_output, read_prose
+from narrbench_plugin_llm.reply import Reader, read_any_json, read_output, read_prose
 
 #: About 15,000 English words: the findings of so much text fit a reply of the default length.
 WINDOW_CHARS = 90_000
@@ -84,7 +84,8 @@ class LlmGenerator:
                 for input in windows or [request.input]:
                     prompt = self._write(request, input, context)
                     try:
-                        reply = await self._llm(context).complete(prompt, partial(can_read, read))
+                        # An invalid reply is cached too: asking again must not buy a pass.
+                        reply = await self._llm(context).complete(prompt)
                     except AnswerPending as error:
                         pending = error  # The other windows join the same batch.
                         continue

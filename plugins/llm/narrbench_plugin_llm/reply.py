@@ -42,11 +42,3 @@ def read_any_json(reply: Completion, max_tokens: int) -> Json:
         with suppress(ValueError, RecursionError):
             return json.loads(listed[1])
     return read_output(reply, max_tokens)
-
-
-def can_read(read: Reader, reply: Completion) -> bool:
-    try:
-        read(reply, 0)
-    except (CaseError, InvalidOutput):
-        return False
-    return True

@@ -169,3 +169,13 @@ def test_a_book_shared_among_processes_has_the_same_findings(cli, project, monke
     assert cli("check", "b.txt", "--processes", "3") == alone
     assert "14 suggestions" in alone.out
     assert len(asked_here) == (2 if python == "no-such-python" else 0)
+
+
+def test_in_text_with_no_full_stops_an_id_depends_only_on_the_words_nearby(cli, project):
+    def ids(tail):
+        filler = "and they went down to the sea where it was cold " * 100
+        project.write("book.txt", f"he saw the the boat {filler}{tail}")
+        cli("check", "book.txt", "--json", "out.json")
+        return [f["id"] for f in project.json("out.json")["findings"] if f["quote"] == "the the"]
+
+    assert ids("at noon") == ids("at night") != []

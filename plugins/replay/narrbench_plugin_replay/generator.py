@@ -47,12 +47,13 @@ class Replay:
     def fingerprint(self, context: Context) -> str:
         return fingerprint([item.output for item in self.saved])
 
+    def saved_answers(self, task: Task[Any, Any], case: Case[Any]) -> int:
+        return len(self._answers(task, 0).get(request_key(task.name, case.id), ()))
+
     async def generate(self, request: Request, context: Context) -> Json:
         task, repeat = context.task, context.repeat
         assert task is not None
-        if (task.name, repeat) not in self._indexes:
-            self._indexes[task.name, repeat] = self._index(task, repeat)
-        answers = self._indexes[task.name, repeat].get(request.key)
+        answers = self._answers(task, repeat).get(request.key)
         if not answers:
             raise CaseError(f"{self.path} has no saved output for this case")
         saved, case = answers[repeat % len(answers)]
@@ -65,6 +66,11 @@ class Replay:
         if saved.faults:
             raise InvalidOutput(saved.faults, saved.output)
         return saved.output
+
+    def _answers(self, task: Task[Any, Any], repeat: int) -> _Index:
+        if (task.name, repeat) not in self._indexes:
+            self._indexes[task.name, repeat] = self._index(task, repeat)
+        return self._indexes[task.name, repeat]
 
     def _index(self, task: Task[Any, Any], repeat: int) -> _Index:
         index: _Index = {}

@@ -11,6 +11,7 @@ from narrbench_core import (
     Json,
     Record,
     choices,
+    fingerprint,
     load_scorecard,
     read_json,
     read_records,
@@ -39,7 +40,9 @@ def read_saved(path: Path, generator: str | None = None) -> list[Saved]:
 
 def saved_cases(saved: list[Saved]) -> list[Record]:
     """The cases that these outputs answer, for `run(fixtures=...)`."""
-    records = {item.record.place: item.record for item in saved if item.record is not None}
+    records: dict[str, Record] = {}
+    for record in (item.record for item in saved if item.record is not None):
+        records.setdefault(fingerprint(record.data), record)  # Equal inputs are one case's repeats.
     return list(records.values())
 
 
@@ -72,5 +75,14 @@ def _from_result_file(path: Path, generator: str | None) -> Iterator[Saved]:
     if generator not in names and (generator is not None or len(names) != 1):
         raise InputError(f"{path}: set `generator` to one. {choices(generator or '', names)}")
     records = {case.id: Record(case.record, f"{path}, case {case.id}") for case in card.cases}
-    for o in (o for o in card.outputs if generator in (None, o.generator)):
+    outputs = [o for o in card.outputs if generator in (None, o.generator)]
+    for o in outputs:
         yield Saved(o.output, records[o.case_id], o.case_id, o.task, o.faults, o.error, o.original)
+    # What the run never asked for must not drop out of sight, or an interrupted run would pass.
+    tasks = {info.name: info.task for info in card.evaluators}
+    seen = {(o.task, o.case_id, o.repeat) for o in outputs}
+    for r in (r for r in card.results if r.outcome == "error" or r.lacking):
+        key = tasks[r.evaluator], r.case_id, r.repeat
+        if generator in (None, r.generator) and key not in seen:
+            seen.add(key)
+            yield Saved(None, records[r.case_id], r.case_id, key[0], error=r.reason or r.outcome)

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from narrbench_core import StopRun, run
+
 CASE = {"childName": "Ada", "childAge": 6, "adventureTemplate": "picnic", "language": "en"}
 CHECK = ("--evaluator", "schema-validity", "--json", "out.json")
 
@@ -70,3 +72,33 @@ def test_an_apps_own_chapters_key_does_not_make_a_story_a_book(cli, project):
     lines = [{"input": CASE | {"chapters": 3}, "output": story()}]
     assert cli("score", project.write("saved.jsonl", lines), *CHECK).code == 0
     assert outcomes(project) == {"line-1": ("scored", True)}
+
+
+def test_every_saved_repeat_is_scored(cli, project):
+    def line(name, scenes):
+        return {"input": CASE | {"caseId": name}, "output": story(scenes)}
+
+    project.write("saved.jsonl", [line("a", 6), line("b", 6), line("a", 6), line("a", 2)])
+    project.write("cases.jsonl", [line(name, 6)["input"] for name in "ab"])
+    project.write("old.toml", '[generators.replay]\npath = "saved.jsonl"')
+    for words in (
+        "score saved.jsonl",
+        "score again.json",
+        "run -c old.toml --fixtures cases.jsonl --repeat 1",
+    ):
+        assert cli(*words.split(), *CHECK).code == 1
+        results = project.write("again.json", project.json("out.json")).read_text()
+        found = [(r["caseId"], r["passed"]) for r in json.loads(results)["results"]]
+        assert found == [("a", True), ("a", True), ("a", False), ("b", True)]
+
+
+def test_a_case_that_the_saved_run_never_reached_is_an_error(cli, project):
+    def write(request):
+        if request.input["childName"] == "Bo":
+            raise StopRun("the quota is spent")
+        return story()
+
+    cases = [CASE | {"caseId": name, "childName": name} for name in ("Ada", "Bo", "Cy")]
+    card = run(write, fixtures=cases, evaluators="schema-validity", concurrency=1)
+    assert cli("score", card.path, *CHECK).code == 3
+    assert outcomes(project)["Cy"] == ("error", None)

@@ -31,6 +31,7 @@ from narrbench_core import (
     from_json,
     parse_json,
     read_toml,
+    remember_secrets,
 )
 from narrbench_plugin_service.addresses import check_url, is_url, public_url
 from narrbench_plugin_service.advice import advice_for
@@ -133,6 +134,7 @@ class SdkProvider(ABC):
         faults = self._faults
         import httpx2
 
+        remember_secrets(faults.secrets)
         try:
             body = await self.send(prompt)
         except self.sdk.APIStatusError as error:
@@ -149,10 +151,9 @@ class SdkProvider(ABC):
             ours = isinstance(error.__cause__, CaseError) and error.__cause__
             raise ours or faults.of_connection(error) from None
         try:
-            reply = self.read(parse_json(body), prompt)
+            return self.read(parse_json(body), prompt)
         except _WRONG_SHAPE:
             raise self._no_completion(body, prompt) from None
-        return evolve(reply, text=faults.mask(reply.text))
 
     def _refusal(
         self, status: int, headers: Mapping[str, str], body: str, prompt: Prompt
