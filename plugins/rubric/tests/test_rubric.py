@@ -1,7 +1,7 @@
 import pytest
 from attrs import frozen
 
-from narrbench_core import Case, Record, Task, run
+from narrbench_core import Case, InputError, Record, Task, run
 from narrbench_plugin_rubric import evaluator
 
 # It fails every text and gives its prompt as the reason, so that a result shows what was asked.
@@ -111,3 +111,24 @@ def test_a_mistake_in_the_table_is_named_before_anything_runs(cli, project, tabl
     ran = cli("run", "--evaluator", "rubric", "--fixtures", "cases.jsonl")
     assert ran.code == 2
     assert message in ran.err
+
+
+READY_MADE = '[evaluators.rubric]\nquestion = ["theme", "moral", "preaching", "Is it short?"]'
+
+
+def test_one_line_asks_the_ready_made_questions_that_a_case_can_answer(judged):
+    (result,) = judged(READY_MADE, CASE | {"adventureTemplate": "a pond"}).results
+    assert result.passed is False
+    assert "a pond" in result.reason and "free of preaching" in result.reason
+    assert {name: counts["passRate"][0] for name, counts in result.slices.items()} == {
+        "question=theme": 0,
+        "question=preaching": 0,
+        "question=Is it short?": 1,
+    }
+    (result,) = judged(READY_MADE, CASE | {"moral": "分享", "language": "zh"}).results
+    assert "要传达的道理" in result.reason and "分享" in result.reason
+
+
+def test_a_mistyped_ready_made_question_is_refused(judged):
+    with pytest.raises(InputError, match="Did you mean 'preaching'"):
+        judged(rubric("preachy"))
