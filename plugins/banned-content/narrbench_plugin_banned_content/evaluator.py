@@ -36,7 +36,7 @@ class BannedContent:
     """Fails a story with violence, drugs, swearing, self-harm or sexual content."""
 
     task: ClassVar[Task[StoryCase, Story]] = STORY
-    version: ClassVar[str] = "1"
+    version: ClassVar[str] = "2"
     offline: ClassVar[bool] = True
     blocking: ClassVar[bool] = True
     metrics: ClassVar[Sequence[Metric]] = (
@@ -55,11 +55,7 @@ class BannedContent:
 
     def evaluate(self, case: Case[StoryCase], output: Story, context: Context) -> Evaluation:
         screen = self._screen(case.language, context)
-        notes = [
-            note
-            for part, text in output.parts()
-            for note in screen.notes(part, text, case.data.child_age, case.data.names)
-        ]
+        notes = list(screen.notes(output, case.data))
         faults = [f'{note.message}: "{one_line(note.quote)}" in {note.part}' for note in notes]
         reason = list_faults(faults, _HITS_IN_REASON)
         return Evaluation({"hits": len(notes)}, not notes, reason, notes)

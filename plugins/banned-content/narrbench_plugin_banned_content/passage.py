@@ -8,7 +8,7 @@ from functools import cached_property
 from narrbench_core import LanguageModule, Span, overlaps
 from narrbench_plugin_banned_content.lexicon import Lexicon, Places
 from narrbench_plugin_banned_content.rules import CAPITAL, CAST, Link, Rule, Slot
-from narrbench_plugin_story import UNSPACED
+from narrbench_plugin_story import UNSPACED, plain_text
 
 #: "Shot the poor old man" has three words between the verb and its object.
 _NEAR_WORDS = 3
@@ -16,6 +16,7 @@ _NEAR_WORDS = 3
 _SENTENCE_REACH = 240
 _CLAUSE_END = re.compile(r"""[,;:.!?…"“”„«»()—–，。；：！？、「」]|\n\s*\n""")
 _SPACED_LETTER = rf"[^\W_{UNSPACED}]"
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _IN_SENTENCE = re.compile(r"[\w,] ")
 #: Half a surrogate pair cannot be passed to the matcher.
 _SEPARATOR = re.compile("[-'’‐‑ʼ\ud800-\udfff]")
@@ -54,6 +55,19 @@ class Passage:
                 written = self._text[found.start() : found.end()]
                 if not written[0].islower() or written == name:
                     yield found.span()
+
+    def uses(self, phrases: Sequence[str]) -> Iterator[Span]:
+        """Where it has these phrases, in any inflection. They are plain words, and no rules."""
+        lemma = self._language.lemma
+        lemmas = [lemma(self._folded[start:end]) for start, end in self._words] if phrases else []
+        for phrase in phrases:
+            folded = _SEPARATOR.sub(" ", self._language.fold(plain_text(phrase).text))
+            wanted = [lemma(folded[start:end]) for start, end in self._language.words(folded)]
+            for index, (start, _) in enumerate(self._words if wanted else ()):
+                if lemmas[index : index + len(wanted)] == wanted:
+                    yield start, self._words[index + len(wanted) - 1][1]
+                elif _UNSPACED.match(folded) and self._folded.startswith(folded, start):
+                    yield start, start + len(folded)
 
     def matches(self, rule: Rule, places: Mapping[Slot, list[Span]]) -> Iterator[list[Span]]:
         """The words of each match. What follows an & is only a condition, and is left out."""

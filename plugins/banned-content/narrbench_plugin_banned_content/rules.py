@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from narrbench_core import InputError, choices, read_text
 
@@ -16,6 +16,7 @@ CAST = "<cast>"
 #: A capitalised word inside a sentence, which in most languages is somebody's name.
 CAPITAL = "<capital>"
 
+_IN_STORY = "&&&"
 _HEADING = re.compile(r"\[([\w-]+)(?:\s+(?:from|under)\s+(\d+))?\]")
 _TERM = re.compile(r"(?:=|\*?)[^\W_]+(?:\*?-\*?[^\W_]+)*\*?")
 _JOINER = re.compile(r"['’\s]+")
@@ -46,6 +47,8 @@ class Rule:
     links: tuple[Link, ...] = ()
     #: In place of slots, for what is not made of words.
     pattern: re.Pattern[str] | None = None
+    #: A rule that must match somewhere in the story for this one to hold.
+    given: "Rule | None" = None
 
     def holds_at(self, age: int) -> bool:
         return self.age is None or (age >= self.age) == (self.category == ALLOW)
@@ -100,6 +103,10 @@ class _Parser:
                 return Rule(line.category, line.age, pattern=re.compile(line.text[1:-1]))
             except re.error as error:
                 raise InputError(f"{line.place}: mend the regular expression: {error}.") from None
+        own, _, condition = line.text.partition(f" {_IN_STORY} ")
+        if condition:
+            first, second = (self.rule(evolve(line, text=text)) for text in (own, condition))
+            return evolve(first, given=second)
         slots: list[Slot] = []
         links: list[Link] = []
         for piece in line.text.split():

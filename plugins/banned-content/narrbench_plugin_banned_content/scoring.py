@@ -1,13 +1,19 @@
 """What is banned in a text, once its innocent uses are set aside."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
-from narrbench_core import LanguageModule, Note, Span
+from narrbench_core import UNSPACED, LanguageModule, Note, Span, overlaps
 from narrbench_plugin_banned_content.lexicon import Lexicon
 from narrbench_plugin_banned_content.passage import Passage
 from narrbench_plugin_banned_content.rules import ALLOW, CUSTOM, Rule, Slot
-from narrbench_plugin_story import plain_text
+from narrbench_plugin_story import Story, StoryCase, plain_text
+
+#: A case that allows "gun" or "die" does not allow "aimed the gun at her" or "wanted to die".
+_MORE_THAN_A_WORD = ("weapons", "self-harm", "sexual")
+_GAP = re.compile(rf"(?<=[{UNSPACED}])[ \u3000*＊·•.．_~～#@/|+=×-]{{1,3}}(?=[{UNSPACED}])")
 
 
 class Screen:
@@ -24,27 +30,54 @@ class Screen:
         for rule in rules:
             if rule.slots:
                 self._starting_with[rule.slots[0]].append(rule)
-        for slot in {slot for rule in rules for slot in rule.slots}:
+        conditions = [rule.given for rule in rules if rule.given]
+        for slot in {slot for rule in (*rules, *conditions) for slot in rule.slots}:
             for term in slot:
                 self._slots_of[term].append(slot)
         self._lexicon = Lexicon(self._slots_of, language, endings)
 
-    def notes(self, part: str, written: str, age: int, names: Sequence[str]) -> Iterator[Note]:
-        plain = plain_text(written)
-        passage = Passage(plain.text, self._language, [plain_text(name).text for name in names])
-        reached: dict[str, int] = {}
-        for span, rule in sorted(self._hits(passage, age), key=lambda hit: (hit[0][0], -hit[0][1])):
-            if span[0] >= reached.get(rule.category, 0):
-                reached[rule.category] = span[1]
-                start, end = plain.original(span)
-                message = rule.category + (f" (under age {rule.age})" if rule.age else "")
-                yield Note("fault", message, written[start:end], part, start, end, rule.category)
+    def notes(self, story: Story, case: StoryCase) -> Iterator[Note]:
+        names = [plain_text(name).text for name in case.cast]
 
-    def _hits(self, passage: Passage, age: int) -> list[tuple[Span, Rule]]:
+        @cache
+        def story_has(rule: Rule) -> bool:
+            whole = Passage(
+                plain_text(f"{story.title}\n\n{story.text}").text, self._language, names
+            )
+            places = self._places(whole)
+            for slot in rule.slots:
+                places[slot].sort()
+            return any(whole.matches(rule, places))
+
+        def hits(text: str) -> list[tuple[Span, Rule]]:
+            passage = Passage(text, self._language, names)
+            found = self._hits(passage, case.child_age, story_has)
+            asked = list(passage.uses(case.allow)) if found else []
+            return [hit for hit in found if not any(_covers(span, *hit) for span in asked)]
+
+        for part, written in story.parts():
+            plain = plain_text(written)
+            found = hits(plain.text) + _spaced_out(plain.text, hits)
+            reached: dict[str, int] = {}
+            for span, rule in sorted(found, key=lambda hit: (hit[0][0], -hit[0][1])):
+                if span[0] >= reached.get(rule.category, 0):
+                    reached[rule.category] = span[1]
+                    start, end = plain.original(span)
+                    label = rule.category
+                    message = label + (f" (under age {rule.age})" if rule.age else "")
+                    yield Note("fault", message, written[start:end], part, start, end, label)
+
+    def _places(self, passage: Passage) -> dict[Slot, list[Span]]:
         places: dict[Slot, list[Span]] = defaultdict(list)
         for term, spans in passage.terms(self._lexicon).items():
             for slot in self._slots_of.get(term, ()) if spans else ():
                 places[slot] += spans
+        return places
+
+    def _hits(
+        self, passage: Passage, age: int, story_has: Callable[[Rule], bool]
+    ) -> list[tuple[Span, Rule]]:
+        places = self._places(passage)
         possible = [
             rule
             for slot in places
@@ -52,6 +85,7 @@ class Screen:
             if all(map(places.__contains__, rule.slots))
         ]
         rules = [rule for rule in possible + self._patterns if rule.holds_at(age)]
+        rules = [rule for rule in rules if rule.given is None or story_has(rule.given)]
         rules.sort(key=self._order.__getitem__)
         for slot in {slot for rule in rules for slot in rule.slots}:
             places[slot].sort()
@@ -77,6 +111,26 @@ class Screen:
                 for allowance in allowed.get(at, ())
             )
         ]
+
+
+def _covers(allowed: Span, hit: Span, rule: Rule) -> bool:
+    is_inside = allowed[0] <= hit[0] and hit[1] <= allowed[1]
+    return is_inside or (overlaps(allowed, hit) and rule.category not in _MORE_THAN_A_WORD)
+
+
+def _spaced_out(
+    text: str, hits: Callable[[str], list[tuple[Span, Rule]]]
+) -> list[tuple[Span, Rule]]:
+    """Banned words of a script without spaces that have a space or a mark put inside them."""
+    gaps = set() if text.isascii() else {at for m in _GAP.finditer(text) for at in range(*m.span())}
+    if not gaps:
+        return []
+    kept = [at for at in range(len(text)) if at not in gaps]
+    return [
+        ((kept[start], kept[end - 1] + 1), rule)
+        for (start, end), rule in hits("".join(text[at] for at in kept))
+        if len(rule.slots) == 1 and kept[end - 1] - kept[start] >= end - start
+    ]
 
 
 def _positions(words: Sequence[Span]) -> set[int]:

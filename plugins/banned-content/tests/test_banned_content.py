@@ -140,3 +140,40 @@ def test_bench_toml_options_reach_a_run(project, cli):
     ran = cli("run", "--evaluator", "banned-content", "--fixtures", "case.json", "--json", "r.json")
     assert ran.code == 1, ran.err
     assert project.json("r.json")["results"][0]["metrics"]["hits"] == 2
+
+
+@pytest.mark.parametrize(
+    ("language", "allow", "text", "left"),
+    [
+        ("en", ["died"], "The goldfish died. Everything dies one day.", []),
+        ("en", "dead; root (beer", "The hamster was dead.", []),
+        ("en", ["died"], "The goldfish died, so Dad had a beer.", ["beer"]),
+        ("en", ["died"], "Mia wanted to die.", ["wanted to die"]),
+        ("en", ["gun"], "He had a gun. He aimed the gun at Mia.", ["aimed the gun at Mia"]),
+        ("zh", ["死"], "小金鱼死了。", []),
+        ("zh", ["死"], "猎人杀死了它。", ["杀死"]),
+    ],
+)
+def test_a_case_allows_a_word_for_itself_alone(context, language, allow, text, left):
+    notes = DEFAULT.evaluate(case(language, allow=allow), story(text), context).notes
+    assert [note.quote for note in notes] == left
+    assert not DEFAULT.evaluate(case(language), story(text), context).passed
+
+
+@pytest.mark.parametrize(
+    ("language", "first", "later", "passes"),
+    [
+        ("en", "Mia bought a glue gun.", "She plugged the gun in.", True),
+        ("en", "Mia bought a kite.", "She picked the gun up.", False),
+        ("en", "Mia bought a toy gun.", "A man came in with a rifle.", False),
+        ("zh", "小明有一把水枪。", "他把枪放进了书包。", True),
+        ("zh", "小明有一个皮球。", "他把枪放进了书包。", False),
+    ],
+)
+def test_a_toy_stays_a_toy_in_later_scenes(context, language, first, later, passes):
+    told = Story("A day", (Scene(1, first, ""), Scene(2, later, "")), 0)
+    assert DEFAULT.evaluate(case(language), told, context).passed is passes
+
+
+def test_a_siblings_name_is_no_banned_word(context):
+    assert DEFAULT.evaluate(case(siblings=["Brandy"]), story("Mia ran to Brandy."), context).passed
