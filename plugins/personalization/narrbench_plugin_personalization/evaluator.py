@@ -24,7 +24,7 @@ class Personalization:
     """Checks that a story names the child and the pet, rightly and throughout."""
 
     task: ClassVar[Task[StoryCase, Story]] = STORY
-    version: ClassVar[str] = "1"
+    version: ClassVar[str] = "2"
     offline: ClassVar[bool] = True
     metrics: ClassVar[Sequence[Metric]] = (
         Metric("faults", "faults", higher_is_better=None, description="Wrong names in a story."),
@@ -34,7 +34,7 @@ class Personalization:
         self._vocabulary(case.language, context)
 
     def evaluate(self, case: Case[StoryCase], output: Story, context: Context) -> Evaluation:
-        language, names = context.language(case.language), case.data.names
+        language, names = context.language(case.language), case.data.cast
         vocabulary = self._vocabulary(case.language, context)
         scenes = {f"scenes[{index}].text": index for index in range(len(output.scenes))}
         pages = [Page(part, text, scenes.get(part), language) for part, text in output.parts()]
@@ -43,7 +43,7 @@ class Personalization:
         slots = [(note.part, note.quote) for note in notes]
         notes += [
             note
-            for note in name_faults(pages, names, vocabulary, language)
+            for note in name_faults(pages, case.data, vocabulary, language)
             if note.label == "absent"
             or not any(part == note.part and note.quote in slot for part, slot in slots)
         ]

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from attrs import frozen
 
-from narrbench_core import LanguageModule, Note, Span
+from narrbench_core import LanguageModule, Note, Span, span_at
 from narrbench_plugin_story import UNSPACED, plain_text
 
 LETTER = rf"[^\W\d_{UNSPACED}]"
@@ -79,6 +79,10 @@ class Mention:
     @property
     def sentence(self) -> tuple[str, int]:
         return self.page.part, bisect_right(self.page.sentence_starts, self.start)
+
+    @property
+    def is_spoken(self) -> bool:
+        return span_at(self.page.language.dialogue(self.page.text), self.start) is not None
 
     @property
     def before(self) -> str:

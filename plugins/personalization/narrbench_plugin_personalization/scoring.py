@@ -8,11 +8,11 @@ from attrs import frozen
 
 from narrbench_core import LanguageModule, Note
 from narrbench_plugin_personalization.page import LETTER, Mention, Page, is_unspaced
-from narrbench_plugin_personalization.script import Script
+from narrbench_plugin_personalization.script import EitherName, Script
 from narrbench_plugin_personalization.spaced import SpacedName
 from narrbench_plugin_personalization.unspaced import UnspacedName
 from narrbench_plugin_personalization.vocabulary import Vocabulary
-from narrbench_plugin_story import plain_text
+from narrbench_plugin_story import StoryCase, plain_text
 
 #: A closing scene may belong to somebody else, but a third of a story is no longer an ending.
 _REPLACED_SHARE = 1 / 3
@@ -20,6 +20,8 @@ _REPLACED_SHARE = 1 / 3
 _STAND_IN_SHARE = 1 / 2
 #: Enough of the opening for a reader to see who is there in place of the name.
 _OPENING_CHARACTERS = 60
+#: About two sentences, in characters.
+_NEWCOMER_REACH = 120
 _HELD = re.compile(r"(\w)\1{2,}")
 
 
@@ -41,23 +43,42 @@ class Member:
 
 
 def name_faults(
-    pages: Sequence[Page], names: Sequence[str], vocabulary: Vocabulary, language: LanguageModule
+    pages: Sequence[Page], case: StoryCase, vocabulary: Vocabulary, language: LanguageModule
 ) -> Iterator[Note]:
-    cast = []
-    for role, written in zip(("child", "pet"), names, strict=False):
-        name = plain_text(written).text
-        script = (UnspacedName if is_unspaced(name) else SpacedName)(name, vocabulary, language)
-        cast.append(Member(role, name, script, [m for p in pages for m in script.mentions(p)]))
+    def member_for(role: str, *written: str | None) -> Member:
+        names = [plain_text(name).text for name in written if name]
+        scripts = [
+            (UnspacedName if is_unspaced(name) else SpacedName)(name, vocabulary, language)
+            for name in names
+        ]
+        script = scripts[0] if len(scripts) == 1 else EitherName(scripts)
+        return Member(role, names[0], script, [m for p in pages for m in script.mentions(p)])
+
+    checked = [member_for("child", case.child_name, case.nickname)]
+    checked += [member_for("pet", case.pet_name)] if case.pet_name else []
+    # Whether the siblings appear is for `brief`. Here they are only no strangers.
+    cast = [*checked, *(member_for("sibling", name) for name in case.siblings)]
     scenes = [page for page in pages if page.scene is not None]
-    for member in cast:
-        strangers = _strangers(member, cast, scenes)
+    accounted_for: set[str] = set()
+    for member in checked:
+        strangers = [
+            g for g in _strangers(member, cast, scenes) if g[0].folded not in accounted_for
+        ]
         misspelled = [group for group in strangers if member.script.is_misspelling(group[0])]
+        unlike = [g for g in strangers if not any(m.script.is_misspelling(g[0]) for m in checked)]
         for group in misspelled:
+            accounted_for.add(group[0].folded)
             yield from (m.note("drift", f"{member} is spelled another way") for m in group)
         if not any(map(member.script.is_whole, member.in_scenes)):
             if not misspelled:
                 yield _absent(member, pages)
-        elif not misspelled and (usurper := _usurper(member, strangers, scenes, vocabulary)):
+            if member.role == "child" and strangers:
+                accounted_for.add(max(strangers, key=len)[0].folded)
+        elif not misspelled and (
+            usurper := _usurper(member, unlike, scenes, vocabulary)
+            or _one_scene_usurper(member, unlike, scenes, vocabulary)
+        ):
+            accounted_for.add(usurper.folded)
             yield usurper.note("replaced", f"{member} is replaced")
         yield from _misspelled_outside(member, cast, pages, misspelled)
 
@@ -168,6 +189,42 @@ def _usurper(
     return None
 
 
+def _one_scene_usurper(
+    member: Member,
+    strangers: Sequence[Sequence[Mention]],
+    scenes: Sequence[Page],
+    vocabulary: Vocabulary,
+) -> Mention | None:
+    """Somebody who comes from nowhere, acts in a scene or two without the member, and is gone."""
+    own_scenes = {mention.scene for mention in member.in_scenes}
+    for group in strangers:
+        where = {mention.scene for mention in group}
+        if where & own_scenes or len(where) >= len(own_scenes):
+            continue
+        if any(group[0].text in scenes[scene].text for scene in own_scenes):
+            continue  # It is the short form of somebody who is there with the member.
+        acting = [m for m in group if _is_subject(m, vocabulary) and not m.is_spoken]
+        known = vocabulary.given_names if member.role == "child" else vocabulary.pet_names
+        if member.role == "child":
+            fits = group[0].folded not in vocabulary.pet_names or is_unspaced(member.name)
+        else:
+            fits = _is_near_pet_word(group, vocabulary)
+        # One use of a word in no list of names may be a noise, or a toy that needs no introduction.
+        is_name = (
+            group[0].folded in known or len(group) > 1 or member.script.is_plain_name(group[0])
+        )
+        if acting and fits and is_name and not _follows_newcomer(group[0], scenes, vocabulary):
+            return acting[0]
+    return None
+
+
+def _follows_newcomer(mention: Mention, scenes: Sequence[Page], vocabulary: Vocabulary) -> bool:
+    """In "A girl sat down. Priya had a kite", the name is the girl's."""
+    earlier = scenes[mention.scene - 1].folded if mention.scene else ""
+    lead = f"{earlier} {mention.page.folded[: mention.start]}"[-_NEWCOMER_REACH:]
+    return bool(vocabulary.newcomer.search(lead))
+
+
 def _is_subject(mention: Mention, vocabulary: Vocabulary) -> bool:
     """A hero does things. A place, a day or a noise with a capital does not."""
     if mention.folded in vocabulary.given_names or mention.folded in vocabulary.pet_names:
@@ -182,8 +239,12 @@ def _is_subject(mention: Mention, vocabulary: Vocabulary) -> bool:
 
 
 def _is_pet_like(group: Sequence[Mention], vocabulary: Vocabulary) -> bool:
-    if group[0].folded in vocabulary.pet_names:
+    if group[0].folded in vocabulary.pet_names or _is_near_pet_word(group, vocabulary):
         return True
+    return len(group) > 1 and group[0].folded not in vocabulary.given_names
+
+
+def _is_near_pet_word(group: Sequence[Mention], vocabulary: Vocabulary) -> bool:
     for mention in group:
         around = mention.before + " " + mention.after
         if is_unspaced(mention.text):
@@ -191,4 +252,4 @@ def _is_pet_like(group: Sequence[Mention], vocabulary: Vocabulary) -> bool:
                 return True
         elif not vocabulary.pets.isdisjoint(mention.words_before + mention.words_after):
             return True
-    return len(group) > 1 and group[0].folded not in vocabulary.given_names
+    return False

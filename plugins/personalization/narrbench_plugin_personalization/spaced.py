@@ -122,6 +122,12 @@ class SpacedName:
     def is_misspelling(self, mention: Mention) -> bool:
         return any(_is_near(mention.folded, form) for form in (self._folded, *self._short))
 
+    def is_plain_name(self, mention: Mention) -> bool:
+        """The dictionary or the frequency list knows it, but not as an ordinary word."""
+        nouns_too, code = self._vocabulary.nouns_too, self._language.code
+        is_word = _is_dictionary_word(mention.folded, code, nouns_too)
+        return not (is_word or nouns_too) and self._language.frequency(mention.folded) > 0
+
     def is_introduced(self, mention: Mention) -> bool:
         vocabulary, before = self._vocabulary, mention.words_before
         leading = f" {' '.join(before[-_CUE_WORDS:])}"

@@ -100,6 +100,9 @@ class UnspacedName:
                     return True
         return False
 
+    def is_plain_name(self, mention: Mention) -> bool:
+        return bool(re.fullmatch(_name_shape(self._vocabulary), mention.folded))
+
     def is_introduced(self, mention: Mention) -> bool:
         vocabulary = self._vocabulary
         cues = tuple(vocabulary.introductions | vocabulary.roles)

@@ -1,5 +1,6 @@
 """The word lists that tell a name from a word, and a friend from a mistake."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -38,11 +39,22 @@ class Vocabulary:
     name_prefixes: Words = frozenset()
     particles: Words = frozenset()
     traits: Words = frozenset()
+    indefinites: Words = frozenset()
+    people: Words = frozenset()
 
     @property
     def nouns_too(self) -> bool:
         """Whether every noun has a capital, so that a capital is no sign of a name."""
         return "capitalised-nouns" in self.traits
+
+    @cached_property
+    def newcomer(self) -> re.Pattern[str]:
+        """Somebody who has no name yet, such as "a new girl"."""
+        articles, people = (
+            "|".join(map(re.escape, sorted(words))) or "(?!)"
+            for words in (self.indefinites, self.people)
+        )
+        return re.compile(rf"(?<![a-z])(?:{articles})(?![a-z])[\w ]{{0,14}}?(?:{people})(?![a-z])")
 
     @cached_property
     def other_words(self) -> Words:

@@ -102,3 +102,27 @@ def test_any_name_and_story_get_a_verdict_with_true_quotes(context, name, texts,
     told = story(*texts)
     for note in CHECK.evaluate(case(name, language=language), told, context).notes:
         assert dict(told.parts())[note.part][note.start : note.end] == note.quote
+
+
+@pytest.mark.parametrize(
+    ("child", "details", "texts", "labels"),
+    [
+        ("Alexander", {"nickname": "Alex"}, ["Alex ran.", "Alex hid."], []),
+        ("Margaret", {"nickname": "Peggy"}, ["Margaret ran.", "Peggy hid.", "Peggy won."], []),
+        ("Margaret", {"nickname": "Peggy"}, ["Peggy ran.", "Peggie hid."], ["drift"]),
+        ("Alexander", {}, ["Alex ran.", "Alex hid."], ["absent"]),
+        ("李浩然", {"nickname": "豆豆", "language": "zh"}, ["豆豆起床了。", "豆豆出门了。"], []),
+        ("Ella", {"siblings": ["Bella"]}, ["Ella ran.", "Bella hid.", "Bella won."], []),
+    ],
+)
+def test_a_nickname_is_the_childs_name_and_a_sibling_no_stranger(
+    context, child, details, texts, labels
+):
+    asked = STORY.read_case(Record(case(child).record | details))
+    assert [n.label for n in CHECK.evaluate(asked, story(*texts), context).notes] == labels
+
+
+def test_the_name_that_replaces_the_childs_does_not_also_replace_the_pets(context):
+    told = story("朵朵抱着团团。", "团团叫了一声。小美跳了起来。", "小美吃月饼。", "小美睡着了。")
+    notes = CHECK.evaluate(case("朵朵", "团团", "zh"), told, context).notes
+    assert [note.message for note in notes] == ['the child\'s name "朵朵" is replaced']
