@@ -175,9 +175,7 @@ def load_cases(
                 continue
             for reader in readers:
                 if (case := read_case(reader, record)) is not None:
-                    own, tagged = reference != BUILTIN, Record({"tags": list(case.tags)})
-                    if not own and long_tags is not None and _unwanted(tagged, long_tags):
-                        break
+                    own = reference != BUILTIN
                     for each in with_siblings(case):
                         _add(loaded, Loaded(each, record.place, reader, own, case.id))
                     break

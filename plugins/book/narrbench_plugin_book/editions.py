@@ -31,7 +31,7 @@ def make_editions(book: ForkedBook, data: JsonObject, seed: int = 0) -> list[Jso
     first = _draw(book, seed)
     tests = {f"{fork.id}.test" for fork in book.forks if not fork.is_question}
     twin = {name: version if name in tests else 1 - version for name, version in first.items()}
-    tags = list(dict.fromkeys([*book.tags, _TAG, "long"]))
+    tags = list(dict.fromkeys([*book.tags, _TAG]))
     kept = {key: value for key, value in data.items() if key != "forks"}
     return [
         kept | {"id": pair + letter, "tags": tags, "pairId": pair} | _edition(book, own, positions)
