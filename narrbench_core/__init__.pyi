@@ -213,5 +213,6 @@ from .terminal.figures import (
 )
 from .terminal.preference_view import format_preference as format_preference
 from .terminal.progress import ProgressLine as ProgressLine
+from .terminal.summary import format_summary as format_summary
 
 __version__: str

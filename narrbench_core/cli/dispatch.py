@@ -55,7 +55,9 @@ _KNOWN = {
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a pipe a code page that may have no Chinese in it.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         with guarding_inputs():
             code = _dispatch(list(sys.argv[1:] if argv is None else argv))

@@ -27,8 +27,8 @@ class Metric:
     #: Chance scores 0, so the figure can be negative.
     chance_corrected: bool = False
     description: str = ""
-    #: Its evaluator holds each case to a limit. So a move in the mean is neither a regression nor
-    #: an improvement, unless the user has set a tolerance for it.
+    #: Its evaluator holds each case to a limit. So a move in the mean is by itself no regression
+    #: or improvement, unless the user has set a tolerance for it.
     limited: bool = field(default=False, metadata=SPARSE)
 
     def value(self, numerator: float, denominator: float) -> float:

@@ -87,6 +87,7 @@ def make_plan(session: Session, fixtures: Sequence[FixtureRef] | None = None) ->
     for name in sorted(asked.keys() - {job.generator for job in jobs}) if jobs else ():
         problems.append(f"the generator {name} has no case to answer; see its `tasks`")
     blank = Scorecard(
+        demo=bool(asked) and all(map(session.is_local, asked)),
         selection=selection,
         gate=config.gate,
         problems=tuple(problems),

@@ -180,7 +180,7 @@ def compare(before: Scorecard, after: Scorecard, gate: Gate) -> Comparison:
         for name in dropped
     ]
     notes = _not_compared([name for name in left_out if name not in dropped], before, after, gate)
-    changes = tuple(metrics), tuple(flips)
+    changes = tuple(_following_their_limits(metrics, gate)), tuple(flips)
     return Comparison(before, after, gate, pairs, *changes, tuple(problems), tuple(notes))
 
 
@@ -357,6 +357,21 @@ def _tolerance(metric: Metric, evaluator: str, gate: Gate) -> float | None:
         if tolerance is not None:
             return tolerance
     return 0 if metric.name == COVERAGE else gate.max_drop if metric.unit == "rate" else None
+
+
+def _following_their_limits(changes: list[MetricChange], gate: Gate) -> list[MetricChange]:
+    """A limited figure decides nothing, but is named with a regression that it lies behind."""
+    regressed = {(c.generator, c.evaluator) for c in changes if c.status == "regression"}
+
+    def lies_behind(change: MetricChange) -> bool:
+        found, metric = change.difference, change.metric
+        worse = (
+            found.after < found.before if metric.higher_is_better else found.after > found.before
+        )
+        free = metric.limited and _tolerance(metric, change.evaluator, gate) is None
+        return free and worse and (change.generator, change.evaluator) in regressed
+
+    return [evolve(c, status="regression") if lies_behind(c) else c for c in changes]
 
 
 def _only_significant(changes: list[MetricChange]) -> list[MetricChange]:

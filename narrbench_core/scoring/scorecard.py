@@ -61,6 +61,8 @@ class Scorecard:
     #: The project's git commit, and whether tracked files had changed since.
     commit: str = field(default="", kw_only=True)
     uncommitted: bool = field(default=False, kw_only=True)
+    #: Whether all that it scored was narrbench's own `local`.
+    demo: bool = field(default=False, kw_only=True)
     private: bool = False
     selection: Selection = field(factory=Selection)
     gate: Gate = field(factory=Gate)

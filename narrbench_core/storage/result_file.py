@@ -27,7 +27,7 @@ MAX_RESULT_BYTES = 2 * 2**30
 _MAX_RESULT_DEPTH = MAX_DEPTH + 8
 #: Few writes, none of them large.
 _LINES_AT_ONCE = 32
-_ONLY_IF_SET = ("label", "commit", "uncommitted", "preference")
+_ONLY_IF_SET = ("label", "commit", "uncommitted", "demo", "preference")
 
 
 result_to_json = writer(Result, camel)

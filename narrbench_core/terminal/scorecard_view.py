@@ -10,22 +10,23 @@ from rich.table import Table
 from rich.text import Text
 
 from narrbench_core.records.results import EvaluatorInfo, Outcome, Result, SummaryRow
-from narrbench_core.records.scores import PASS_RATE, Note
+from narrbench_core.records.scores import COVERAGE, PASS_RATE, Note
 from narrbench_core.scoring.compare import Comparison
-from narrbench_core.scoring.gate import Decision, decide
+from narrbench_core.scoring.gate import decide
 from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
 from narrbench_core.terminal.comparison_view import comparison_blocks
 from narrbench_core.terminal.console import console, one_line, print_indented
 from narrbench_core.terminal.figures import by_number, format_interval, format_usage
 from narrbench_core.terminal.preference_view import format_preference
+from narrbench_core.terminal.summary import DEMO, format_summary
 
 #: Without --verbose, a list stops here.
 _LISTED = 15
-#: With more evaluators, one generator's figures are run together to fit a screen.
+#: With more evaluators, each gets one line.
 _SHOWN_IN_FULL = 3
 #: A measuring evaluator shows its headline along these.
 _USUAL_SLICES = ("language", "detector", "level", "distance")
-_LABEL_WIDTH, _COLUMN_WIDTH = 30, 20
+_LABEL_WIDTH, _COLUMN_WIDTH, _BRIEF_WIDTH = 30, 23, 33
 _UNSCORED: dict[Outcome, str] = {"invalid": "red", "error": "yellow", "skipped": "dim"}
 _COLOURS = {"PASS": "green", "FAIL": "red"}
 
@@ -43,15 +44,15 @@ def print_scorecard(
     """`verbose` lists every case, miss and false alarm. `by` names dimensions to slice along."""
     out, decision = console(file), decide(scorecard, comparison)
     names = [info.name for info in scorecard.generators]
-    fit = max(1, (out.width - _LABEL_WIDTH) // _COLUMN_WIDTH)
     verdicts = list(scorecard.verdicts(comparison.gate if comparison else None))
-    brief = len(names) == 1 and len(scorecard.evaluators) > _SHOWN_IN_FULL and not (verbose or by)
+    brief = len(scorecard.evaluators) > _SHOWN_IN_FULL and not (verbose or by)
+    fit = max(1, (out.width - _LABEL_WIDTH) // (_BRIEF_WIDTH if brief else _COLUMN_WIDTH))
     for first in range(0, len(names) if scorecard.evaluators else 0, fit):
         table = _table(scorecard, names[first : first + fit], verdicts, by, brief)
         for segments in out.render_lines(table, pad=False):
             print_indented(out, Text.assemble(*((s.text, s.style or "") for s in segments)), 0)
     if brief:
-        hint = "--evaluator NAME or --verbose gives every interval, and slices."
+        hint = "--evaluator NAME or --verbose gives the other figures, and slices."
         _section(out, "", [Text(hint, "dim")], True)
     _section(out, "", list(_llm_lines(scorecard)), True)
     _section(out, "Not scored", list(_unscored(scorecard)), verbose)
@@ -66,13 +67,16 @@ def print_scorecard(
         for block in comparison_blocks(comparison, verbose):
             _long_section(out, *block, verbose)
     _section(out, "Advice", [Text(one_line(line, 600)) for line in scorecard.advice()], True)
-    for finding, lines in format_preference(scorecard.preference) if scorecard.preference else ():
-        _section(out, one_line(finding), [Text(one_line(line)) for line in lines], True)
+    for finding, facts in format_preference(scorecard.preference) if scorecard.preference else ():
+        _section(out, one_line(finding), [Text(one_line(fact)) for fact in facts], True)
     stops = (*decision.shortfalls, *decision.losses)
     _section(out, "Gate", [Text(one_line(stop), "red") for stop in stops], True)
     _section(out, "No answer", [Text(one_line(p, 600), "yellow") for p in decision.problems], True)
+    _section(out, "", [Text(DEMO, "yellow")] * scorecard.demo, True)
+    verdict = decision.verdict, f"bold {_COLOURS.get(decision.verdict, 'yellow')}"
+    summary = one_line(format_summary(scorecard, decision), 1000)
     out.print()
-    out.print(_verdict(decision, verdicts))
+    out.print(Text.assemble(verdict, ": " * bool(summary), summary), soft_wrap=True)
 
 
 def _section(out: Console, title: str, lines: list[Text], whole: bool) -> None:
@@ -103,27 +107,26 @@ def _table(
     for name in names:
         table.add_column(Text(one_line(name)), overflow="fold")
     for info in card.evaluators:
-        statuses = (_status(name, info, outcomes, checked) for name in names)
-        table.add_row(Text(one_line(info.name), "bold"), *statuses)
-        if brief:
-            _add_in_brief(table, info, names[0], rows)
-            continue
-        for label, metric, part in _lines(card, info, by):
+        title = Text(one_line(info.name), "bold")
+        figures = {name: _headline(info, name, rows) if brief else [] for name in names}
+        table.add_row(title, *(_status(n, info, outcomes, checked, figures[n]) for n in names))
+        for label, metric, part in () if brief else _lines(card, info, by):
             found = [rows.get((name, info.name, metric, part)) for name in names]
             if any(found):
                 table.add_row(Text(f"  {label}"), *map(_figure, found))
     return table
 
 
-def _add_in_brief(table: Table, info: EvaluatorInfo, name: str, rows: _Rows) -> None:
-    """The headline with its interval, and the other figures run together under it."""
-    found = [row for m in info.metrics if (row := rows.get((name, info.name, m.name, None)))]
-    others = [row for row in found if row.metric != info.headline.name]
-    for row in (row for row in found if row not in others):
-        table.add_row(Text(f"  {one_line(row.metric)}"), _figure(row))
-    if others:
-        figures = (f"{one_line(row.metric)}={row.value:.1f}" for row in others)
-        table.add_row("", Text("  ".join(figures), "dim"))
+def _headline(info: EvaluatorInfo, name: str, rows: _Rows) -> list[Text]:
+    """A measuring evaluator's headline, with the coverage that it rests on if that is partial."""
+    headline = rows.get((name, info.name, info.headline.name, None))
+    if headline is None or info.headline.name == PASS_RATE:
+        return []
+    figure = f"{one_line(headline.metric)} {headline.value:.1f} "
+    parts = [Text.assemble(figure, (format_interval(headline), "dim"))]
+    if (coverage := rows.get((name, info.name, COVERAGE, None))) and coverage.value < 100:
+        parts.append(Text(f"{COVERAGE} {coverage.value:.0f}", "dim"))
+    return parts
 
 
 def _lines(
@@ -157,14 +160,18 @@ def _status(
     info: EvaluatorInfo,
     outcomes: Counter[tuple[str, str, Outcome]],
     checked: Counter[tuple[str, str, bool]],
+    figures: list[Text],
 ) -> Text:
     passed, failed = checked[name, info.name, True], checked[name, info.name, False]
-    parts = []
+    parts = list(figures)
     if info.headline.name == PASS_RATE and passed + failed:
-        erred = outcomes[name, info.name, "error"]
-        word = "FAIL" if failed else "passed" if erred else "PASS"
-        parts.append(Text(f"{word} {passed}/{passed + failed}", _COLOURS.get(word, "")))
-    elif scored := outcomes[name, info.name, "scored"]:
+        if failed:
+            parts.append(Text(f"FAIL: {failed} of {passed + failed} failed", "red"))
+        elif outcomes[name, info.name, "error"]:
+            parts.append(Text(f"{passed} passed"))
+        else:
+            parts.append(Text(f"PASS: {passed} of {passed} passed", "green"))
+    elif not figures and (scored := outcomes[name, info.name, "scored"]):
         parts.append(Text(f"{scored} scored"))
     for outcome, colour in _UNSCORED.items():
         if count := outcomes[name, info.name, outcome]:
@@ -242,16 +249,3 @@ def _note(note: Note) -> Text:
     quote = f"“{one_line(note.quote, 200)}”" if note.quote else ""
     detail = " ".join(filter(None, (note.part, note.label, quote, note.message)))
     return Text.assemble("  ", (one_line(note.kind), "cyan"), " ", one_line(detail, 600))
-
-
-def _verdict(decision: Decision, verdicts: list[CaseVerdict]) -> Text:
-    passed = sum(case.passed for case in verdicts)
-    parts = [f"{passed} of {len(verdicts)} checks passed"] if verdicts else []
-    if decision.comparison is not None:
-        count = len(decision.comparison.regressions)
-        parts.append(f"{count or 'no'} regression{'s' * (count != 1)}")
-    parts += ["below a floor"] * bool(decision.shortfalls)
-    parts += ["not preferred to the baseline"] * bool(decision.losses)
-    parts += ["incomplete"] * bool(decision.problems)
-    colour = _COLOURS.get(decision.verdict, "yellow")
-    return Text.assemble((decision.verdict, f"bold {colour}"), ": " * bool(parts), ", ".join(parts))

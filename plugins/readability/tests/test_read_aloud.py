@@ -67,8 +67,8 @@ def test_a_grade_that_moves_inside_its_limit_is_only_a_change():
 
 
 def test_a_failing_story_that_gets_harder_still_regresses():
-    (change,) = diff_scorecards(score(BEDTIME), score(HARD)).regressions
-    assert change.metric.name == "overLimit"
+    changes = diff_scorecards(score(BEDTIME), score(HARD)).regressions
+    assert [change.metric.name for change in changes] == ["grade", "difficulty", "overLimit"]
 
 
 def sentences(text, language="en"):

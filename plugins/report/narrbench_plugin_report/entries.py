@@ -10,9 +10,9 @@ from attrs import frozen
 
 from narrbench_core import PASS_RATE, Decision, Metric, Note, Output, Result, Scorecard, dump_json
 from narrbench_plugin_report.checks import STATES, Check, checks, pooled
-from narrbench_plugin_report.passages import chapters, scenes, strings
+from narrbench_plugin_report.passages import chapters, scenes, strings, titles
 from narrbench_plugin_report.prose import Prose, Remark, annotate
-from narrbench_plugin_report.wording import VISIBLE_MOVE
+from narrbench_plugin_report.wording import VISIBLE_MOVE, in_pages
 
 #: In characters. A longer book is shown as its marked paragraphs, since each answer repeats it.
 _LONGEST_WHOLE_BOOK = 30_000
@@ -20,7 +20,8 @@ _LONGEST_WHOLE_BOOK = 30_000
 _LONGEST_JSON = 20_000
 #: A longer value in a case is no longer a caption.
 _LONGEST_FACT = 120
-_WRONG = ("miss", "false-alarm", "trap")
+#: The notes that are a reading system's mistakes, as the page's filter names them.
+MISTAKES = {"miss": "misses", "false-alarm": "false alarms", "trap": "tripped traps"}
 
 
 @frozen
@@ -52,6 +53,10 @@ class Entry:
     tags: Sequence[str]
     #: The most pressing first.
     checks: Sequence[Check]
+    #: Its place in the list, from 0.
+    number: int
+    #: Of its story or book, if it has one.
+    title: str
 
     @property
     def state(self) -> str:
@@ -60,6 +65,23 @@ class Entry:
     @property
     def fallen(self) -> list[Check]:
         return [check for check in self.checks if check.fell]
+
+    @property
+    def outcomes(self) -> list[list[str]]:
+        """For each check, its evaluator and what the filter can find it by."""
+        return [
+            [
+                check.evaluator,
+                *check.states,
+                *{
+                    MISTAKES[n.kind]: 0
+                    for r in check.results
+                    for n in r.notes
+                    if n.kind in MISTAKES
+                },
+            ]
+            for check in self.checks
+        ]
 
     @property
     def caveats(self) -> list[str]:
@@ -82,14 +104,14 @@ class Entry:
     def index(self) -> dict[str, Any]:
         """What the page's filters look at."""
         results = [result for check in self.checks for result in check.results]
-        words = [self.case_id, *self.tags, *(result.reason for result in results)]
+        words = [self.case_id, self.title, *self.tags, *(result.reason for result in results)]
         words += [w for r in results for n in r.notes for w in (n.label, n.message)]
         return {
             "generator": self.generator,
             "language": self.language,
             "tags": self.tags,
-            "checks": [[check.evaluator, *check.states] for check in self.checks],
-            "words": " ".join(dict.fromkeys(words)),
+            "checks": self.outcomes,
+            "words": in_pages(" ".join(dict.fromkeys(words))),
         }
 
 
@@ -107,14 +129,17 @@ class Entries:
         for check in sorted(checks(scorecard, decision), key=self._urgency):
             key = check.generator, self._infos[check.evaluator].task, check.case_id
             grouped.setdefault(key, []).append(check)
-        self.all = [
-            Entry(*key, self._cases[key[2]].language, self._cases[key[2]].tags, own)
-            for key, own in grouped.items()
-        ]
+        named = titles(scorecard, {(generator, case) for generator, _, case in grouped})
+        self.all = []
+        for number, ((generator, task, id), own) in enumerate(grouped.items()):
+            case, title = self._cases[id], named.get((generator, id), "")
+            self.all.append(
+                Entry(generator, task, id, case.language, case.tags, own, number, title)
+            )
 
     def _urgency(self, check: Check) -> tuple[bool, int, float, int]:
         blocks = self._infos[check.evaluator].blocking and "failed" in check.states
-        wrong = sum(note.kind in _WRONG for result in check.results for note in result.notes)
+        wrong = sum(note.kind in MISTAKES for result in check.results for note in result.notes)
         return not blocks, STATES.index(check.states[0]), -check.fall, -wrong
 
     def figures(self, check: Check) -> list[tuple[Metric, float | None, float]]:
@@ -155,12 +180,22 @@ class Entries:
 
     def before_and_after(self, entry: Entry) -> tuple[Answer, Answer]:
         """A repeat that passed before, and one that fails now. A book shows what differs."""
-        lead = entry.fallen[0]
+        compared = entry.fallen or [check for check in entry.checks if check.before]
+        lead = compared[0]
         was = min(lead.before, key=lambda r: (not r.answered, r.passed is False), default=None)
         now = min(lead.results, key=lambda r: (not r.answered, r.passed is not False))
-        old = [r for c in entry.fallen for r in c.before if was and r.repeat == was.repeat]
-        new = [r for c in entry.fallen for r in c.results if r.repeat == now.repeat]
+        old = [r for c in compared for r in c.before if was and r.repeat == was.repeat]
+        new = [r for c in compared for r in c.results if r.repeat == now.repeat]
         return self._answer(entry, old, new, baseline=True), self._answer(entry, new, old)
+
+    def shows_both(self, entry: Entry) -> bool:
+        """Whether it got worse, or is a story that differs from the baseline's."""
+        was = next((result for check in entry.checks for result in check.before), None)
+        if entry.fallen or was is None or self._private or self._baseline_private:
+            return bool(entry.fallen)
+        old = self._baseline.get((was.generator, entry.task, was.case_id, was.repeat))
+        new = self._outputs.get((entry.generator, entry.task, entry.case_id, 0))
+        return bool(old and new and bytes(old.encoded) != bytes(new.encoded) and scenes(old.output))
 
     def is_book(self, entry: Entry) -> bool:
         return bool(chapters(self._cases[entry.case_id].record))
@@ -168,7 +203,7 @@ class Entries:
     def has_more_than_its_pair(self, entry: Entry) -> bool:
         """Whether `before_and_after` leaves out a repeat, a mark or part of a book."""
         return self.is_book(entry) or any(
-            len(check.results) > 1 or (check.results[0].notes and not check.fell)
+            len(check.results) > 1 or (entry.fallen and check.results[0].notes and not check.fell)
             for check in entry.checks
         )
 

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from narrbench_core import Decision, JsonObject, Note, Scorecard
 from narrbench_plugin_report.checks import STATES
-from narrbench_plugin_report.entries import Entries, Entry
+from narrbench_plugin_report.entries import MISTAKES, Entries, Entry
 from narrbench_plugin_report.figures import digest, overall, slices
 from narrbench_plugin_report.page import render_page
 from narrbench_plugin_report.passages import chapters as book_passages
@@ -27,7 +27,7 @@ class HtmlReport:
     def render(self, scorecard: Scorecard, decision: Decision) -> str:
         entries, comparison = Entries(scorecard, decision), decision.comparison
         groups = overall(scorecard)
-        checks = [check for entry in entries.all for check in entry.checks]
+        checks = [(entry, check) for entry in entries.all for check in entry.checks]
         return render_page(
             "run.html",
             "run.js",
@@ -37,13 +37,14 @@ class HtmlReport:
             summary=summary(scorecard, decision),
             moved=moved(comparison) if comparison else [],
             fallen=[entry for entry in entries.all if entry.fallen],
+            rewritten=sum(map(entries.shows_both, entries.all)),
             first_regressions=_FIRST_REGRESSIONS,
-            failed=[check for check in checks if "failed" in check.states],
+            failed=[(entry, check) for entry, check in checks if "failed" in check.states],
             looks={note.kind for result in scorecard.results for note in result.notes},
             groups=groups,
             digest=digest(groups),
             slices=slices(scorecard),
-            repeated=[c for c in checks if c.verdict and len(c.verdict.results) > 1],
+            repeated=[c for _, c in checks if c.verdict and len(c.verdict.results) > 1],
             unscored=Counter(
                 (r.outcome, r.evaluator, r.generator, r.reason)
                 for r in scorecard.results
@@ -78,9 +79,9 @@ class HtmlReport:
 def _choices(entries: Sequence[Entry]) -> dict[str, list[Any]]:
     """The values of each filter."""
     checks = [check for entry in entries for check in entry.checks]
-    states = {state for check in checks for state in check.states}
+    states = {state for entry in entries for _, *own in entry.outcomes for state in own}
     return {
-        "outcome": [state for state in STATES if state in states],
+        "outcome": [state for state in (*STATES, *MISTAKES.values()) if state in states],
         "generator": sorted({entry.generator for entry in entries}),
         "evaluator": sorted({check.evaluator for check in checks}),
         "language": sorted({entry.language for entry in entries}),

@@ -7,7 +7,15 @@ from attrs import frozen
 
 from narrbench_core import CaseChange, Decision, MetricChange, Result, Scorecard, format_preference
 from narrbench_plugin_report.checks import Check, checks
-from narrbench_plugin_report.wording import change_detail, count, evidence, line, repeats, visible
+from narrbench_plugin_report.wording import (
+    change_detail,
+    count,
+    evidence,
+    failure,
+    line,
+    repeats,
+    visible,
+)
 
 #: CI services cut or refuse long bodies. The HTML report has the rest.
 _MOST_NOTES = 50
@@ -48,7 +56,7 @@ def _cases(suite: str, check: Check, seconds: float) -> Iterator[Element]:
     answered = [result for result in check.results if result.answered]
     case = _case(suite, check.case_id, seconds)
     if check.verdict and "failed" in check.states:
-        message = ": ".join(filter(None, (repeats(check.verdict), check.verdict.reason)))
+        message = ": ".join(filter(None, (repeats(check.verdict), failure(check.verdict))))
         kind = "invalid" if "invalid" in check.states else "failed"
         _mark(case, "failure", kind, message or "failed", _body(answered))
     elif answered:

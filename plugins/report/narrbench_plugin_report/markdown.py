@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from attrs import frozen
 
@@ -18,8 +18,9 @@ from narrbench_core import (
 )
 from narrbench_plugin_report.checks import checks
 from narrbench_plugin_report.figures import digest, overall
+from narrbench_plugin_report.passages import titles
 from narrbench_plugin_report.spending import COLUMNS, spending
-from narrbench_plugin_report.wording import line, moved, repeats, summary
+from narrbench_plugin_report.wording import failure, line, moved, repeats, summary
 
 #: A comment on GitHub holds 65,536 characters. There are at most eleven blocks.
 _BLOCK_BYTES = 5500
@@ -67,12 +68,12 @@ class MarkdownReport:
             _list("No answer", [_text(problem) for problem in decision.problems]),
             _list("Floors not reached", [_text(shortfall) for shortfall in decision.shortfalls]),
             _changes("Regressions", regressed, scorecard),
-            _list("Failed checks", list(_failures(scorecard, decision))),
+            _failures(scorecard, decision),
             _preference(scorecard),
             _scores(scorecard),
             _changes("Other changes", moved(comparison) if comparison else [], scorecard),
-            _list("Accepted by the gate", [_case(scorecard, case) for case in decision.accepted]),
-            _list("Flaky", [_case(scorecard, v) for v in scorecard.verdicts() if v.flaky]),
+            _cases("Accepted by the gate", decision.accepted, scorecard),
+            _cases("Flaky", [v for v in scorecard.verdicts() if v.flaky], scorecard),
             _list("Not scored", list(_unscored(scorecard))),
             _table(
                 "Time and cost",
@@ -83,20 +84,16 @@ class MarkdownReport:
         return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _failures(scorecard: Scorecard, decision: Decision) -> Iterator[str]:
+def _failures(scorecard: Scorecard, decision: Decision) -> str:
     """Blocking failures, then new ones, so that a long list cannot hide them.
 
     A case that regressed is among them even if `[gate]` accepts its failure.
     """
     blocking = {info.name for info in scorecard.evaluators if info.blocking}
     failed = [c for c in checks(scorecard, decision) if {"failed", "regressed"} & {*c.states}]
-    for check in sorted(
-        failed, key=lambda c: (c.evaluator not in blocking, "regressed" not in c.states)
-    ):
-        if check.verdict:
-            yield "**PASS → FAIL** " * ("regressed" in check.states) + _case(
-                scorecard, check.verdict
-            )
+    failed.sort(key=lambda c: (c.evaluator not in blocking, "regressed" not in c.states))
+    new = [check.verdict for check in failed[:_MOST_ITEMS] if "regressed" in check.states]
+    return _cases("Failed checks", [c.verdict for c in failed if c.verdict], scorecard, new)
 
 
 def _who(scorecard: Scorecard, generator: str, evaluator: str) -> str:
@@ -104,8 +101,21 @@ def _who(scorecard: Scorecard, generator: str, evaluator: str) -> str:
 
 
 def _case(scorecard: Scorecard, case: CaseVerdict) -> str:
-    head = f"{_who(scorecard, case.generator, case.evaluator)}, {_name(case.case_id)}"
-    return ": ".join(filter(None, (head, repeats(case), _text(case.reason, 200))))
+    key = case.generator, case.case_id
+    title = titles(scorecard, {key}).get(key)
+    which = f"“{_name(title)}” ({_name(case.case_id)})" if title else _name(case.case_id)
+    head = f"{_who(scorecard, case.generator, case.evaluator)}, {which}"
+    return ": ".join(filter(None, (head, repeats(case), _text(failure(case), 200))))
+
+
+def _cases(
+    title: str, cases: Sequence[CaseVerdict], scorecard: Scorecard, new: Collection[object] = ()
+) -> str:
+    """Only those that fit are worded."""
+    shown = [
+        "**PASS → FAIL** " * (case in new) + _case(scorecard, case) for case in cases[:_MOST_ITEMS]
+    ]
+    return _list(title, shown + [""] * (len(cases) - len(shown)))
 
 
 def _changes(title: str, changes: Sequence[MetricChange], scorecard: Scorecard) -> str:

@@ -17,7 +17,7 @@ from narrbench_core import (
 )
 from narrbench_plugin_report.prose import KINDS
 from narrbench_plugin_report.spending import duration
-from narrbench_plugin_report.wording import count, line, repeats, visible
+from narrbench_plugin_report.wording import count, failure, in_pages, line, repeats, visible
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -47,6 +47,8 @@ def environment(folder: Path = _TEMPLATES) -> "Environment":
         figure=lambda value: f"{value:,.1f}",
         tally=lambda value: f"{value:,.1f}".removesuffix(".0"),
         interval=format_interval,
+        failure=failure,
+        in_pages=in_pages,
         line=line,
         repeats=repeats,
         script_json=_script_json,

@@ -1,9 +1,9 @@
 """The readable text of a case: a book's chapters, a story's scenes, or any task's strings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from narrbench_core import Note
+from narrbench_core import Note, Scorecard
 from narrbench_plugin_report.prose import Passage
 
 #: A shorter string in an output of unknown shape is a label, which reads well enough as JSON.
@@ -28,13 +28,24 @@ def scenes(output: Any) -> list[Passage]:
     for index, scene in enumerate(output["scenes"]):
         if isinstance(scene, dict):
             path = f"scenes[{index}]"
-            places.append((f"{path}.text", f"Scene {index + 1}", scene.get("text"), "body"))
+            places.append((f"{path}.text", f"Page {index + 1}", scene.get("text"), "body"))
             places.append((f"{path}.sceneDescription", "", scene.get("sceneDescription"), "aside"))
     return [
         Passage(part, heading, text, role)
         for part, heading, text, role in places
         if isinstance(text, str)
     ]
+
+
+def titles(scorecard: Scorecard, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """The title of the book, or else of the first story, for these generators and cases."""
+    records = {case.id: case.record for case in scorecard.cases}
+    found = {key: records[key[1]].get("name") for key in wanted if chapters(records.get(key[1]))}
+    for output in scorecard.outputs:
+        key = output.generator, output.case_id
+        if key in wanted and key not in found and isinstance(data := output.output, dict):
+            found[key] = data.get("title")
+    return {key: title for key, title in found.items() if isinstance(title, str) and title.strip()}
 
 
 def strings(output: Any, record: Any, notes: Sequence[Note]) -> list[Passage]:

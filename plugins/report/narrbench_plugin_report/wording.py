@@ -1,7 +1,6 @@
 """Words that every format shares."""
 
 import re
-from collections import Counter
 
 from narrbench_core import (
     CaseChange,
@@ -13,7 +12,7 @@ from narrbench_core import (
     Scorecard,
     format_case_figures,
     format_difference,
-    format_preference,
+    format_summary,
     one_line,
     printable,
 )
@@ -22,6 +21,8 @@ from narrbench_core import (
 _UNSEEN = re.compile("[\u061c\u200e\u200f\ufffe\uffff]")
 #: A smaller move prints as 0.0.
 VISIBLE_MOVE = 0.05
+_MOST_PAGES = 3
+_SCENE = re.compile(r"(?:\$\.)?scenes\[(\d{1,6})\]\.(text|sceneDescription)")
 
 
 def visible(text: str) -> str:
@@ -41,34 +42,25 @@ def count(number: int, noun: str) -> str:
 
 
 def summary(scorecard: Scorecard, decision: Decision) -> str:
-    """What stands behind the verdict, in one sentence."""
-    comparison = decision.comparison
-    verdicts = list(scorecard.verdicts(comparison.gate if comparison else None))
-    blocking = {info.name for info in scorecard.evaluators if info.blocking}
-    blocked = Counter(case.evaluator for case in decision.failures if case.evaluator in blocking)
-    parts = [f"{count(number, 'case')} blocked by {name}" for name, number in blocked.items()]
-    if comparison is not None and (comparison.regressions or not comparison.problems):
-        found = len(comparison.regressions)
-        parts.append(count(found, "regression") if found else "no regressions")
-    if verdicts:
-        passed = sum(verdict.passed for verdict in verdicts)
-        parts.append(f"{passed:,} of {count(len(verdicts), 'check')} passed")
-    if decision.accepted:
-        parts.append(f"{count(len(decision.accepted), 'failure')} accepted by the gate")
-    if measured := sum(r.outcome == "scored" and r.passed is None for r in scorecard.results):
-        parts.append(f"{count(measured, 'result')} measured")
-    if skipped := sum(result.outcome == "skipped" for result in scorecard.results):
-        parts.append(f"{skipped:,} skipped")
-    if decision.shortfalls:
-        parts.append(f"{count(len(decision.shortfalls), 'floor')} not reached")
-    if decision.problems:
-        parts.append("the answer is incomplete")
-    sentence = ", ".join(parts)
-    if scorecard.preference is not None:
-        sentence += "; " + (
-            "; ".join(decision.losses) or format_preference(scorecard.preference)[0][0]
-        )
-    return f"{sentence[:1].upper()}{sentence[1:]}."
+    """What stands behind the verdict. It may begin with a name, so it keeps its case."""
+    demo = " This is the built-in demo, not a system of yours." * scorecard.demo
+    return f"{format_summary(scorecard, decision)}.{demo}"
+
+
+def in_pages(text: str) -> str:
+    """With "page 2" for `scenes[1].text`."""
+    return _SCENE.sub(lambda m: f"{'the picture of ' * (m[2] != 'text')}page {int(m[1]) + 1}", text)
+
+
+def failure(case: CaseVerdict) -> str:
+    """Why a case failed, and on which page. An invalid output keeps its paths, for an engineer."""
+    result = next((result for result in case.results if result.passed is False), case.results[0])
+    if result.outcome == "invalid" or result.passed is not False:
+        return result.reason
+    reason = in_pages(result.reason)
+    pages = dict.fromkeys(in_pages(n.part) for n in result.notes if _SCENE.fullmatch(n.part))
+    unsaid = ", ".join(page for page in list(pages)[:_MOST_PAGES] if page not in reason)
+    return f"{unsaid}: {reason}" if unsaid else reason
 
 
 def repeats(verdict: CaseVerdict) -> str:
@@ -81,7 +73,8 @@ def repeats(verdict: CaseVerdict) -> str:
 def evidence(note: Note) -> str:
     quote = f"“{line(note.quote, 200)}”" if note.quote else ""
     return line(
-        " ".join(filter(None, (note.kind, note.part, note.label, quote, note.message))), 600
+        " ".join(filter(None, (note.kind, in_pages(note.part), note.label, quote, note.message))),
+        600,
     )
 
 

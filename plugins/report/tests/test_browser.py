@@ -75,7 +75,7 @@ def test_filters_narrow_the_cases_together(browse, slogans):
     assert listed(page) == ["b", "c"]
     page.select_option("[name=outcome]", "error")
     assert page.inner_text("#shown") == "No case matches."
-    page.click("#failures a")
+    page.click("#failures a[data-outcome]")
     assert listed(page) == ["a", "b"]
     page.fill("[name=words]", "石头")
     assert listed(page) == ["b"]
@@ -158,3 +158,23 @@ def test_the_workflow_that_init_writes_is_clean_under_actionlint(cli):
     assert cli("init", "--github").code == 0
     ran = subprocess.run([program, ".github/workflows/narrbench.yml"], capture_output=True)
     assert (ran.returncode, ran.stdout) == (0, b"")
+
+
+def test_a_failed_row_opens_its_story_and_passed_means_passed(browse):
+    options = {"evaluators": ["readability", "length"], "tags": ["en"], "save": False}
+    page = browse(html(run(["local", "overwriter"], **options)))
+    page.select_option("[name=outcome]", "passed")
+    assert len(listed(page)) == 12 and not any("Extraordinary" in title for title in listed(page))
+    link = page.locator("#failures li a").last
+    link.click()
+    opened = page.locator("#list > .entry[open]")
+    assert opened.locator("summary b").first.inner_text() == link.inner_text()
+    assert 0 <= opened.bounding_box()["y"] < 200 and "Page 2" in opened.inner_text()
+
+
+def test_misses_can_be_filtered_for(browse):
+    page = browse(html(run(evaluators=["guardian"], tags=["en"], save=False)))
+    everything = len(listed(page))
+    page.select_option("[name=outcome]", "misses")
+    assert 0 < len(listed(page)) < everything
+    assert page.locator("#list > .entry > summary .miss").count() == len(listed(page))

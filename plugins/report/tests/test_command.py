@@ -10,7 +10,7 @@ def test_a_saved_result_is_reported_in_every_format_with_its_exit_code(cli, proj
     flags = "--html r.html --junit r.xml --markdown r.md"
     assert cli("report", "now.json", "--compare", "main", *flags.split()).code == 1
     for name in ("r.html", "r.xml", "r.md"):
-        assert "regression" in (project.folder / name).read_text("utf-8")
+        assert "regress" in (project.folder / name).read_text("utf-8")
 
 
 def test_the_configs_private_setting_keeps_text_out(cli, project, slogans):

@@ -20,7 +20,9 @@ def inlines(text):
 def test_the_verdict_comes_first_and_then_what_regressed(slogans):
     cases = [{"id": "a", "now": "so rude"}, {"id": "b"}]
     text = markdown(slogans(cases), slogans(cases, "then"))
-    assert text.startswith("## ❌ narrbench: FAIL\n\n3 regressions, 1 of 2 checks passed.")
+    assert text.startswith(
+        "## ❌ narrbench: FAIL\n\nwriter failed 1 of 2 cases (1 on polite); 1 case and 2 figures"
+    )
     assert "| polite passRate | 100.0 | 50.0 | -50.0 " in text
     assert "- **PASS → FAIL** polite, a: said so rude" in text
 
@@ -58,6 +60,6 @@ def test_a_huge_run_fits_a_comment_and_shows_the_blocking_failure(slogans):
     )
     text = markdown(card)
     assert len(text.encode()) < 65_536
-    assert "1 case blocked by safety, " in text
+    assert "1 blocked by safety)" in text
     assert "### Failed checks\n\n- safety" in text
     assert " more, in the HTML report" in text

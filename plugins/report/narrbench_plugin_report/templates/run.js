@@ -12,6 +12,8 @@ const chosen = (name) => choices[name][form.elements[name].selectedIndex - 1];
 const allows = (wanted, values) => wanted === undefined || values.includes(wanted);
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 
+const isSpoiled = ([, ...is]) => ["failed", "accepted", "error"].some((state) => is.includes(state));
+
 function matching() {
   const { outcome, generator, evaluator, language, tag } = Object.fromEntries(
     Object.keys(choices).map((name) => [name, chosen(name)]),
@@ -22,6 +24,8 @@ function matching() {
     allows(language, [entry.language]) &&
     allows(tag, entry.tags) &&
     entry.checks.some(([name, ...is]) => allows(evaluator, [name]) && allows(outcome, is)) &&
+    // One passed check among failed ones does not make a case that passed.
+    (outcome !== "passed" || evaluator !== undefined || !entry.checks.some(isSpoiled)) &&
     words.every((word) => (entry.folded ??= fold(entry.words)).includes(word));
   return [...entries.keys()].filter((number) => matches(entries[number]));
 }
@@ -60,5 +64,22 @@ for (const link of document.querySelectorAll("a[data-outcome]")) {
     draw(step);
   });
 }
+// A linked case may be filtered out, or not drawn yet.
+function reveal(hash) {
+  const number = Number(/^#case-(\d+)$/.exec(hash)?.[1]);
+  if (!(number in entries)) return;
+  form.reset();
+  draw(step);
+  if (number >= step) list.prepend(element(number));
+  sources[number].open = true;
+  sources[number].scrollIntoView();
+}
+
+for (const link of document.querySelectorAll('a[href^="#case-"]')) {
+  link.addEventListener("click", () => reveal(link.hash));
+}
+// After Back, the browser restores the filters' choices.
+addEventListener("pageshow", () => setTimeout(() => location.hash.startsWith("#case-") || draw(limit)));
 form.hidden = false;
 draw(step);
+reveal(location.hash);
