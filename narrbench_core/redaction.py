@@ -45,7 +45,8 @@ def redact(text: str, known: Iterable[str] | None = None, keep_length: bool = Fa
             spans[-1][1] = max(end, spans[-1][1])
         else:
             spans.append([start, end])
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for start, end in spans:
         pieces += text[at:start], MASK.ljust(end - start if keep_length else 0, "*")
         at = end

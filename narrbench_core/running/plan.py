@@ -22,7 +22,7 @@ from narrbench_core.running.run_info import (
     describe_evaluator,
     describe_generator,
 )
-from narrbench_core.scoring.compare import unapplied_floors
+from narrbench_core.scoring.left_out import unapplied_floors
 from narrbench_core.scoring.scorecard import Scorecard
 from narrbench_core.scoring.summary import metrics_of
 

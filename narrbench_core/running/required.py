@@ -8,7 +8,7 @@ from narrbench_core.formats.files import read_toml
 from narrbench_core.loading.session import Session
 from narrbench_core.names import canonical
 from narrbench_core.records.results import Selection
-from narrbench_core.scoring.compare import unapplied_floors
+from narrbench_core.scoring.left_out import unapplied_floors
 
 
 def check_folder(session: Session) -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from narrbench_core.config import plugin_target
 from narrbench_core.errors import InputError
-from narrbench_core.formats.overwrite_guard import is_output
+from narrbench_core.formats.overwrite_guard import is_output, note_input
 from narrbench_core.loading.project_files import digest_files, module_files, named_paths, user_data
 from narrbench_core.loading.session import Session
 from narrbench_core.scoring.scorecard import Scorecard
@@ -44,7 +44,8 @@ class WatchedFiles:
     def __init__(self, session: Session, blank: Scorecard) -> None:
         config = self._config = session.config
         self._root = os.path.join(config.folder.resolve(), "")
-        code, text = {path.resolve() for path in user_data(config)}, set()
+        code = {path.resolve() for path in user_data(config)}
+        text: set[Path] = set()
         named: list[Path] = []
         if keys := list(_users_own(session, blank)):
             named = [path.resolve() for path in named_paths(config, keys)]
@@ -57,6 +58,7 @@ class WatchedFiles:
             for file in filter(Path.is_file, named):
                 is_program = file.suffix in _CODE or (not file.suffix and os.access(file, os.X_OK))
                 (code if is_program else text).add(file)
+                note_input(file)
             code.update(_own_modules())
         self._named = set(named)
         self._code = code | {p for glob in config.run.watch for p in self._matches(glob)}

@@ -1,15 +1,16 @@
 """Comparing two runs over the cases that they share."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from attrs import evolve, frozen
 
 from narrbench_core.config import Gate
 from narrbench_core.names import canonical
-from narrbench_core.records.results import Counts, EvaluatorInfo, GeneratorInfo, Result
+from narrbench_core.records.results import Counts, EvaluatorInfo, Result
 from narrbench_core.records.scores import COVERAGE, Metric
 from narrbench_core.scoring.intervals import Difference, Pair, Sums, difference
+from narrbench_core.scoring.left_out import dropped_by_config, not_compared, selected_evaluators
 from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
 from narrbench_core.scoring.significance import Evidence, evidence_of_drop, threshold
 from narrbench_core.scoring.summary import group, over_repeats, together
@@ -91,12 +92,6 @@ def setting(table: Mapping[str, float], evaluator: str, metric: str) -> float | 
     return next((value for key, value in table.items() if canonical(key) == wanted), None)
 
 
-def unapplied_floors(gate: Gate, evaluators: Iterable[str]) -> list[str]:
-    """The keys of the floors that are on none of these evaluators."""
-    names = set(map(canonical, evaluators))
-    return [key for key in gate.floors if canonical(key.rpartition(".")[0]) not in names]
-
-
 def pair_generators(before: Scorecard, after: Scorecard) -> dict[str, str]:
     if len(before.generators) == len(after.generators) == 1:
         return {after.generators[0].name: before.generators[0].name}
@@ -140,7 +135,7 @@ def compare(before: Scorecard, after: Scorecard, gate: Gate) -> Comparison:
     left_out: dict[str, None] = {}
     for generator in (info for info in after.generators if info.name in pairs):
         name, old_name = generator.name, pairs[generator.name]
-        selected = _selected(before, after, generator)
+        selected = selected_evaluators(before, after, generator)
         left_out |= {
             info.name: None
             for info in before.evaluators
@@ -173,56 +168,20 @@ def compare(before: Scorecard, after: Scorecard, gate: Gate) -> Comparison:
     if gate.significant:
         metrics = _only_significant(metrics)
         problems += [_too_few(change, len(pairs)) for change in metrics if _collapsed(change)]
-    dropped = [name for name in left_out if _dropped_by_config(name, before, after)]
+    dropped = [name for name in left_out if dropped_by_config(name, before, after)]
     problems += [
         f"the baseline has {name}, and `evaluators` under [run] leaves it out. Put it back, or "
         "save the baseline again"
         for name in dropped
     ]
-    notes = _not_compared([name for name in left_out if name not in dropped], before, after, gate)
     changes = tuple(_following_their_limits(metrics, gate)), tuple(flips)
+    notes = not_compared([name for name in left_out if name not in dropped], before, after, gate)
     return Comparison(before, after, gate, pairs, *changes, tuple(problems), tuple(notes))
-
-
-def _dropped_by_config(evaluator: str, before: Scorecard, after: Scorecard) -> bool:
-    """A flag narrows one run on purpose. An edit to the config would open the gate for good."""
-    chosen, overridden = after.selection.evaluators, after.selection.overridden
-    if not chosen or evaluator in chosen or overridden is None or "evaluators" in overridden:
-        return False
-    # A run of `local` on all that is installed, such as `default`, chose no evaluator to keep.
-    return bool(before.selection.evaluators) or any(info.tasks for info in before.generators)
-
-
-def _not_compared(
-    evaluators: list[str], before: Scorecard, after: Scorecard, gate: Gate
-) -> Iterator[str]:
-    if evaluators:
-        yield f"Not compared, since this run leaves them out: {', '.join(evaluators)}"
-    if cases := sum(not case.has_any(after.selection.tags) for case in before.cases):
-        yield f"Not compared, since they lack this run's tags: {cases} of the baseline's cases"
-    # The run has already warned of its own floors.
-    if gate.floors != after.gate.floors or after.selection.overridden is None:
-        for key in unapplied_floors(gate, (info.name for info in after.evaluators)):
-            yield f"The floor on {key} was not applied: this run lacks it"
 
 
 def _verdicts(scorecard: Scorecard, gate: Gate) -> dict[tuple[str, str, str], bool]:
     verdicts: Iterator[CaseVerdict] = scorecard.verdicts(gate)
     return {(v.generator, v.evaluator, v.case_id): v.passed for v in verdicts}
-
-
-def _selected(before: Scorecard, after: Scorecard, generator: GeneratorInfo) -> list[EvaluatorInfo]:
-    """The baseline's evaluators that this generator must answer to."""
-    if after.selection.evaluators:
-        return [info for info in before.evaluators if info.name in after.selection.evaluators]
-    # Another system may do fewer tasks. The same one may not shed a task unnoticed.
-    tasks = generator.tasks
-    declared = [info.tasks or () for info in before.generators if info.name == generator.name]
-    return [
-        info
-        for info in before.evaluators
-        if tasks is None or any(info.task in own for own in (tasks, *declared))
-    ]
 
 
 def _answered(repeats: list[Result]) -> bool:

@@ -10,7 +10,8 @@ from narrbench_core.errors import EXIT_FAILED, EXIT_NO_ANSWER, EXIT_OK
 from narrbench_core.names import is_language_code
 from narrbench_core.records.results import EvaluatorInfo
 from narrbench_core.records.scores import PASS_RATE, Metric
-from narrbench_core.scoring.compare import Comparison, may_be_noise, setting, unapplied_floors
+from narrbench_core.scoring.compare import Comparison, may_be_noise, setting
+from narrbench_core.scoring.left_out import unapplied_floors
 from narrbench_core.scoring.preference_gate import preference_losses, preference_problems
 from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
 

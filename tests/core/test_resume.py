@@ -92,3 +92,9 @@ def test_a_watch_pattern_must_match(toy):
     toy(run='watch = ["promts/*"]')
     with pytest.raises(InputError, match=r"\$\.run\.watch.*promts"):
         run()
+
+
+def test_no_output_flag_overwrites_the_program_under_test(app, cli):
+    app()
+    assert cli("run", "--generator", "app", "--evaluator", "exact", "--json", "app.py").code == 2
+    assert Path("app.py").read_text() == APP
