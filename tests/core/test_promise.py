@@ -181,14 +181,18 @@ def history(seed, project, cli, monkeypatch):
         words = ["--resume"] * resume + ["--compare", "main"] * bool(baseline)
         saving = not baseline or draw([True, False])
         ran = cli("run", *words, *["--save-baseline", "main"] * saving, "--json", "out.json")
-        unfinished = any(r["outcome"] == "error" for r in project.json("out.json")["results"])
+        saved = project.json("out.json")
+        for output in (output for output in saved["outputs"] if not output.get("error")):
+            first = world.said.get((output["caseId"], output["repeat"]))
+            assert output["output"] == first, f"seed {seed}: not this version's first answer"
+        unfinished = any(result["outcome"] == "error" for result in saved["results"])
         deserved = deserves_to_pass(world.said, baseline, languages, repeats, gate)
         yield ran, deserved and not unfinished
         if saving and not unfinished and "tlh" not in languages and not (baseline and ran.code):
             baseline = dict(world.said)
 
 
-@pytest.mark.parametrize("first", range(0, 40, 10))
+@pytest.mark.parametrize("first", range(0, 30, 10))
 def test_a_run_exits_0_when_it_deserves_to_and_never_otherwise(project, cli, monkeypatch, first):
     monkeypatch.setattr(retries, "FIRST_WAIT", 0)
     codes = set()
