@@ -320,7 +320,11 @@ def _tolerance(metric: Metric, evaluator: str, gate: Gate) -> float | None:
 
 def _following_their_limits(changes: list[MetricChange], gate: Gate) -> list[MetricChange]:
     """A limited figure decides nothing, but is named with a regression that it lies behind."""
-    regressed = {(c.generator, c.evaluator) for c in changes if c.status == "regression"}
+    regressed = {
+        (c.generator, c.evaluator)
+        for c in changes
+        if c.status == "regression" and not c.metric.limited
+    }
 
     def lies_behind(change: MetricChange) -> bool:
         found, metric = change.difference, change.metric
