@@ -18,7 +18,6 @@ from cattrs.cols import list_structure_factory, mapping_structure_factory
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 from narrbench_core.errors import InputError, choices, list_faults
-from narrbench_core.formats.compiled import Naming, reader
 from narrbench_core.formats.json_text import Json
 from narrbench_core.formats.type_hints import (
     allowed_values,
@@ -30,6 +29,7 @@ from narrbench_core.formats.type_hints import (
     item_type,
 )
 
+Naming = Callable[[str], str]
 T = TypeVar("T")
 Hook = Callable[[Any, Any], Any]
 
@@ -61,11 +61,7 @@ def camel(name: str) -> str:
 
 def from_json(cls: type[T], data: Json) -> T:
     """Build a record from camelCase data, ignoring unknown keys. Raises ShapeError."""
-    try:
-        record: T = reader(cls, camel)(data)  # type: ignore[arg-type]
-    except Exception:
-        return _structure(cls, data, camel, "$")
-    return record
+    return _structure(cls, data, camel, "$")
 
 
 def to_json(record: object) -> Json:
@@ -204,7 +200,14 @@ def _converter(naming: Naming) -> cattrs.Converter:
     def fixed_tuple(value: Any, kind: Any) -> Any:
         if not isinstance(value, list | tuple) or len(value) != len(fixed_items(kind)):
             raise _wrong(value, kind)
-        return converter._structure_tuple(value, kind)
+        items = []
+        for index, (item, wanted) in enumerate(zip(value, fixed_items(kind), strict=True)):
+            try:
+                items.append(converter.structure(item, wanted))
+            except (cattrs.BaseValidationError, ValueError) as error:
+                error.__notes__ = [cattrs.IterableValidationNote("", index, wanted)]
+                raise cattrs.IterableValidationError("", [error], kind) from None
+        return tuple(items)
 
     def sequence(kind: Any) -> Hook:
         if fixed_items(kind):

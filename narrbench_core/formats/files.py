@@ -1,6 +1,5 @@
 """Reading files as people really save them, and writing files so that none is left half done."""
 
-import codecs
 import os
 import uuid
 from collections.abc import Iterable, Iterator
@@ -15,12 +14,10 @@ from narrbench_core.formats.overwrite_guard import note_input, note_output
 #: A million-word novel is about 6 MB.
 MAX_FILE_BYTES = 256 * 2**20
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+#: Those that the docs promise. Among all that it knows, chardet misreads short texts.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "gb18030", "big5hkscs"),
 )
 
 
@@ -46,29 +43,21 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def decode(data: bytes, name: str) -> str:
     """Text from bytes in any encoding that `read_text` accepts. `name` is for messages."""
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:4096] and not _has_stray_nuls(data[:4096]):
-        odd, even = data[1:4096:2].count(0), data[:4096:2].count(0)
-        encoding = "utf-16-le" if odd > even else "utf-16-be"
-        if min(odd, even) * 4 > max(odd, even):
-            raise InputError(f"{name}: this is not a text file. Save it as UTF-8 text.")
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        from narrbench_core.formats.legacy_encodings import decode_legacy
+    import chardet  # Not for --help.
 
-        if encoding is None and (text := decode_legacy(data)) is not None:
-            return text
+    found = chardet.detect(
+        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, no_match_encoding=None
+    )
+    if found["encoding"] is None and b"\0" in data:
+        raise InputError(f"{name}: this is not a text file. Save it as UTF-8 text.")
+    try:
+        return data.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(
             f"{name}, line {line}: bytes that are not text in any one encoding. "
-            "Save the file as UTF-8."
+            "Save the file as UTF-8 text."
         ) from None
-
-
-def _has_stray_nuls(head: bytes) -> bool:
-    """UTF-8 with a few NULs, as exports leave. UTF-16 has many, or else is not valid UTF-8."""
-    return head.count(0) * 20 < len(head) and "\ufffd" not in head.decode("utf-8", "replace")[:-1]
 
 
 def read_json(path: Path, limit: int = MAX_FILE_BYTES, max_depth: int = MAX_DEPTH) -> Json:

@@ -13,12 +13,12 @@ import orjson
 from attrs import frozen
 
 from narrbench_core.errors import InputError
-from narrbench_core.formats.convert import ShapeError, from_json
+from narrbench_core.formats.convert import ShapeError, from_json, to_json
 from narrbench_core.formats.files import ensure_writable
 from narrbench_core.formats.json_text import dump_json
 from narrbench_core.records.llm import Usage
 from narrbench_core.records.results import Output, Result
-from narrbench_core.storage.result_file import output_to_json, outputs_from_json, result_to_json
+from narrbench_core.storage.result_file import output_to_json, outputs_from_json
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -90,7 +90,7 @@ class Journal:
 
     def write(self, job: int, output: Output | None, results: Sequence[Result] = ()) -> None:
         outputs = [] if output is None else [output_to_json(output)]
-        self._append({"job": job, "outputs": outputs, "results": [*map(result_to_json, results)]})
+        self._append({"job": job, "outputs": outputs, "results": [*map(to_json, results)]})
 
     def _append(self, entry: Mapping[str, Any]) -> None:
         try:

@@ -11,12 +11,11 @@ from attrs import evolve
 
 from narrbench_core.concurrency.gc_pause import seldom_collecting
 from narrbench_core.errors import InputError, tell
-from narrbench_core.formats.compiled import writer
-from narrbench_core.formats.convert import ShapeError, camel, fields_of, from_json, to_json
+from narrbench_core.formats.convert import ShapeError, fields_of, from_json, to_json
 from narrbench_core.formats.files import read_json, write_atomically
 from narrbench_core.formats.json_text import MAX_DEPTH, JsonObject, dump_json
 from narrbench_core.formats.overwrite_guard import note_input
-from narrbench_core.records.results import CaseInfo, Output, Result
+from narrbench_core.records.results import Output, Result
 from narrbench_core.records.scores import Metric
 from narrbench_core.scoring.scorecard import FORMAT, CaseVerdict, Scorecard
 from narrbench_core.storage.streaming_reader import read_by_line, with_encoded_output
@@ -30,7 +29,6 @@ _LINES_AT_ONCE = 32
 _ONLY_IF_SET = ("label", "commit", "uncommitted", "demo", "preference")
 
 
-result_to_json = writer(Result, camel)
 #: Another program may have rounded the figures to one decimal.
 _ROUNDING = 0.051
 
@@ -73,9 +71,6 @@ def _over_repeats(case: CaseVerdict) -> JsonObject:
     }
 
 
-_ENCODERS = {"outputs": output_to_json, "results": result_to_json, "cases": writer(CaseInfo, camel)}
-
-
 def _chunks(scorecard: Scorecard) -> Iterator[bytes]:
     """One line for each result and output, so that a baseline's diff can be read."""
     separator = b"{\n"
@@ -89,7 +84,7 @@ def _chunks(scorecard: Scorecard) -> Iterator[bytes]:
         if not (isinstance(value, tuple) and value):
             yield dump_json(value)
             continue
-        encode = _ENCODERS.get(name, to_json)
+        encode = output_to_json if name == "outputs" else to_json
         for first in range(0, len(value), _LINES_AT_ONCE):
             yield b",\n  " if first else b"[\n  "
             items = value[first : first + _LINES_AT_ONCE]
