@@ -3,7 +3,8 @@
 import asyncio
 import time
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
+from contextlib import aclosing
 from datetime import datetime, timezone
 from functools import partial
 
@@ -107,51 +108,46 @@ class Runner:
 
     async def _run_jobs(self) -> None:
         settings = self._session.config.run
-        executor = None
+        executor: Executor = _InProcess()
         if settings.executor is None:
             self._gauge = Gauge(self._session, self._plan)
         elif canonical(settings.executor) != IN_PROCESS:
             executor = self._session.plugin("executors", settings.executor)
-            await executor.start(self._worker)
         waiting = (index for index, done in enumerate(self._finished) if done is None)
-        lanes: list[asyncio.Future[None]] = []
+        await self._run_on(executor, waiting, settings.concurrency, self._judged)
+        if self._processes:
+            pool = Pool(self._session, self._plan, self._processes)
+            self._processes, self._gauge = 0, None
+            every = {info.name for info in self._plan.blank.evaluators}
+            async with aclosing(pool):
+                await self._run_on(pool, waiting, max(pool.lanes, settings.concurrency), every)
 
-        def open_lanes(count: int) -> None:
-            wanted = range(min(count, max(1, len(self._jobs))))
-            lanes.extend(asyncio.ensure_future(self._lane(waiting, executor)) for _ in wanted)
-
+    async def _run_on(
+        self, executor: Executor, waiting: Iterator[int], concurrency: int, slow: Set[str]
+    ) -> None:
+        """An answer is journalled before a `slow` evaluator scores it, lest it be bought twice."""
+        await executor.start(self._worker)
+        count = min(concurrency, max(1, len(self._jobs)))
+        lanes = [asyncio.ensure_future(self._lane(waiting, executor, slow)) for _ in range(count)]
         try:
-            open_lanes(settings.concurrency)
             await asyncio.wait(lanes, return_when=asyncio.FIRST_EXCEPTION)
-            if self._processes and all(lane.done() and not lane.exception() for lane in lanes):
-                self._worker = pool = Pool(self._session, self._plan, self._processes)
-                self._processes, self._gauge = 0, None
-                open_lanes(max(pool.lanes, settings.concurrency))
-                await asyncio.wait(lanes, return_when=asyncio.FIRST_EXCEPTION)
         finally:
-            self._worker.stopping = True
+            self._worker.stopping = not all(lane.done() for lane in lanes)
             for lane in lanes:
                 lane.cancel()
             outcomes = await asyncio.gather(*lanes, return_exceptions=True)
-            if isinstance(self._worker, Pool):
-                await self._worker.close()
         for outcome in outcomes:
             if isinstance(outcome, Exception):
                 raise outcome
 
-    async def _lane(self, waiting: Iterator[int], executor: Executor | None) -> None:
+    async def _lane(self, waiting: Iterator[int], executor: Executor, slow: Set[str]) -> None:
         """It ends early when the rest of the run is to go to a pool."""
-        # Judging takes a while, as does a pool's queue, and no answer must be paid for twice.
-        queues = isinstance(self._worker, Pool)
         while not (self._stop or self._processes) and (index := next(waiting, None)) is not None:
             job = self._jobs[index]
             answered = None
-            if self._journal is not None and (queues or self._judged.intersection(job.evaluators)):
+            if self._journal is not None and not slow.isdisjoint(job.evaluators):
                 answered = partial(self._journal.write, index)
-            if executor is not None:
-                finished = await _perform_elsewhere(executor, job, answered)
-            else:
-                finished = await self._worker.perform(job, answered)
+            finished = await _perform(executor, job, answered)
             finished = self._with_kept(index, finished)
             self._finished[index] = self._shelved(finished)
             if self._journal is not None:
@@ -212,7 +208,17 @@ class Runner:
             self._checkpoint.close(complete)
 
 
-async def _perform_elsewhere(
+class _InProcess:
+    """The executor of a run that names none."""
+
+    async def start(self, worker: Worker) -> None:
+        self._worker = worker
+
+    async def perform(self, job: Job, answered: Callable[[Output], None] | None = None) -> Finished:
+        return await self._worker.perform(job, answered)
+
+
+async def _perform(
     executor: Executor, job: Job, answered: Callable[[Output], None] | None
 ) -> Finished:
     try:

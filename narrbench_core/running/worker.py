@@ -70,6 +70,8 @@ class Worker:
         self.session = session
         #: Set before its jobs are cancelled, to tell that from a plugin's own CancelledError.
         self.stopping = False
+        #: The worker that the runner tells so: this one, unless it stands in for another.
+        self._coordinator = self
         self._secrets = secrets()
         self._evaluators: dict[str, tuple[Any, dict[str, Metric]]] = {}
         self._routes: dict[tuple[str, ...], _Route] = {}
@@ -319,7 +321,7 @@ class Worker:
         )
 
     def _explain(self, fault: BaseException, who: str, stops: list[str]) -> str:
-        if isinstance(fault, asyncio.CancelledError) and self.stopping:
+        if isinstance(fault, asyncio.CancelledError) and self._coordinator.stopping:
             raise fault
         if isinstance(fault, NarrbenchError):
             reason = redact(str(fault))[:_SHOWN]

@@ -78,7 +78,7 @@ class Gauge:
 
 
 class Pool(Worker):
-    """A worker that sends away what it can. `perform` may be called `lanes` times at once."""
+    """An executor that sends away what it can. `perform` may be called `lanes` times at once."""
 
     def __init__(self, session: Session, plan: Plan, processes: int) -> None:
         super().__init__(session)
@@ -98,11 +98,15 @@ class Pool(Worker):
             for task in info.claims
             if is_offline(session, "generators", info.name, task)
         }
-        blueprint = evolve(describe_session(session, same_machine=True), objects={}, used=())
-        self._feeders = [asyncio.ensure_future(self._feed(blueprint)) for _ in range(processes)]
+        self._feeders: list[asyncio.Future[None]] = []
         self._alive = processes
 
-    async def close(self) -> None:
+    async def start(self, worker: Worker) -> None:
+        self._coordinator = worker
+        blueprint = evolve(describe_session(self.session, same_machine=True), objects={}, used=())
+        self._feeders = [asyncio.ensure_future(self._feed(blueprint)) for _ in range(self._alive)]
+
+    async def aclose(self) -> None:
         for feeder in self._feeders:
             feeder.cancel()
         await asyncio.gather(*self._feeders, return_exceptions=True)
