@@ -213,7 +213,7 @@ def _converter(naming: Naming) -> cattrs.Converter:
         if fixed_items(kind):
             return fixed_tuple
         build = next(built for abstract, built in _BUILT if issubclass(container(kind), abstract))
-        as_list: Any = list[item_type(kind)]  # type: ignore[misc,valid-type]
+        as_list: Any = list[item_type(kind)]  # type: ignore[misc]
         items = list_structure_factory(as_list, converter)
         return _only((list, tuple, set, frozenset), lambda value, _: build(items(value, as_list)))
 
