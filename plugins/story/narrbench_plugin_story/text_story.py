@@ -18,13 +18,17 @@ _PACKAGE = "narrbench_plugin_story"
 _HEADING = re.compile(r"(#{1,6})(?:\s+|(?=[^\x00-\x7f]))(.*)")
 _RULE = re.compile(r"(?:[-*_=~—] *){3,}")
 _UNDERLINE = re.compile(r"={3,}")
-_EMPHASISED = re.compile(r"(\*{1,3}|_{2,3})[^*_]+\1")
-_NUMBERED = re.compile(r"(\d{1,2})(?:[.)]\s+|[.)]?$|、|\.(?=[^\x00-\x7f]))")
+_ORNAMENTS = "[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff ]*"
+_OPENING_ORNAMENTS = re.compile(_ORNAMENTS)
+_EMPHASISED = re.compile(rf"{_ORNAMENTS}(\*{{1,3}}|_{{2,3}})[^*_]+\1{_ORNAMENTS}")
+_NUMBERED = re.compile(r"(\d{1,2}|[IVX]+)(?:[.)]\s+|[.)]?$|、|\.(?=[^\x00-\x7f]))")
+_ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX"
+_ROMAN_VALUES = {numeral: value for value, numeral in enumerate(_ROMAN.split(), 1)}
 _BEFORE_LABEL = r"[-—=~\[(【（ ]*"
 _AFTER_LABEL = (
     r"(?:[-—=~\])】） ]*$|[\])】）]?\s*[:：.、|\-–—]+\s*|[\])】）]\s*|(?<=[^\x00-\u2e7f])\s+)"
 )
-_TITLE_MARKS = ("《》", "“”", '""')
+_TITLE_MARKS = ("《》", "【】", "“”", '""')
 _SENTENCE_END = tuple('.,;:!?…—"”»」』。，；：！？')
 #: In bytes of UTF-8, which suits Chinese and English alike: about fifteen words.
 _LONGEST_TITLE = 90
@@ -127,16 +131,18 @@ def _line(line: str, opens: bool, labels: Labels) -> _Line:
         read = _Line(text, "heading", len(heading[1]), True, pictures)
     else:
         read = _Line(text, "bold" if _EMPHASISED.fullmatch(line) else "text", 0, opens, pictures)
+    bare = _OPENING_ORNAMENTS.sub("", text, count=1)
     for index, pattern in enumerate(labels.page):
-        if label := pattern.match(text):
-            return evolve(read, text=text[label.end() :], label=index)
+        if label := pattern.match(bare):
+            return evolve(read, text=bare[label.end() :], label=index)
     return read
 
 
 def _numbers_as_labels(lines: list[_Line]) -> list[_Line]:
     """In a text with no labels, lines numbered 1, 2, 3 from near its start are its pages."""
     found = {i: number for i, line in enumerate(lines) if (number := _NUMBERED.match(line.text))}
-    in_order = [int(number[1]) for number in found.values()] == list(range(1, len(found) + 1))
+    values = [int(n[1]) if n[1].isdigit() else _ROMAN_VALUES.get(n[1]) for n in found.values()]
+    in_order = values == list(range(1, len(found) + 1))
     if len(found) < 3 or not in_order or any(line.label is not None for line in lines):
         return lines
     if sum(_is_sentence(line) for line in lines[: min(found)]) > 1:
@@ -180,8 +186,21 @@ def _bare_title(text: str, labels: Labels) -> str:
 
 
 def _is_caption(text: str) -> bool:
-    short = 0 < len(text.encode("utf-8", "replace")) <= _LONGEST_TITLE
-    return short and text[0].isalnum() and not text.endswith(_SENTENCE_END)
+    """Short, and no sentence. "Where Is Teddy?" shows that by its capitals."""
+    text = _without_ornaments(text)
+    if not 0 < len(text.encode("utf-8", "replace")) <= _LONGEST_TITLE or not text[0].isalnum():
+        return False
+    words = text.rstrip("?!").split()
+    if text.endswith(("?", "!")) and len(words) > 2 and not text.isupper():
+        return all(word[0].isupper() and not word.endswith(_SENTENCE_END) for word in words)
+    return not text.endswith(_SENTENCE_END)
+
+
+def _without_ornaments(text: str) -> str:
+    """Without the emoji at either end."""
+    for _ in range(2):
+        text = _OPENING_ORNAMENTS.sub("", text, count=1)[::-1]
+    return text
 
 
 def _is_scene_heading(line: _Line, labels: Labels) -> bool:
@@ -210,7 +229,9 @@ def _scene_starts(lines: list[_Line], labels: Labels) -> list[int]:
     # What follows a lone rule is an afterword.
     story = [index for index in story if len(ruled) != 2 or index < ruled[1]]
     paragraphs = [*story[:1], *(index for index in story[1:] if lines[index].opens)]
-    return paragraphs if len(paragraphs) > 1 else story
+    starts = paragraphs if len(paragraphs) > 1 else story
+    # An opening line that ends in a colon announces the next.
+    return starts[1:] if starts[1:] and lines[starts[0]].text.endswith((":", "：")) else starts
 
 
 def _with_pictures_above(starts: list[int], lines: Sequence[_Line]) -> list[int]:

@@ -25,6 +25,8 @@ def cut(text, language="en"):
         f"## The Crab\n## Page 1\n{A}\n## Page 2\n{B}\n## Page 3\n{C}",
         f"The Crab\n\nChapter One\n\n{A}\n\nChapter Two\n\n{B}\n\nCHAPTER III.\n\n{C}",
         f"**The Crab**\n---\n[Scene 1] {A}\n---\n[Scene 2] {B}\n---\n--- Scene 3 ---\n{C}",
+        f"The Crab\n\nI.\n\n{A}\n\nII.\n\n{B}\n\nIII.\n\n{C}",
+        f"【The Crab】\n\n📖 **Page 1**\n{A}\n\n📖 **Page 2**\n{B}\n\n📖 **Page 3**\n{C}",
         f"# The Crab\n\n1. {A}\n2. {B}\n3. {C}",
         f"# The Crab\n\n{A}\n\n* * *\n\n{B}\n\n* * *\n\n{C}",
         f"# The Crab\n\nPart 1\nPage 1 of 3\n{A}\n\nPage 2 of 3\n{B}\n\nPart 2\nPage 3 of 3\n{C}",
@@ -54,6 +56,15 @@ def test_chat_around_the_story_stays_for_the_checks_and_adds_no_scene(title):
     assert cut(text) == ("The Crab", [f"Sure! Here it is:\n\n{A}", B, f"{C}\n\nWant another?"])
 
 
+@pytest.mark.parametrize("title", ["🦀 The Crab 🦀", "🦀 **The Crab**", "Where Is My Shell?"])
+def test_a_title_may_have_emoji_or_ask_a_question(title):
+    assert cut("\n\n".join([title, *PAGES])) == (title.replace("*", ""), PAGES)
+
+
+def test_a_line_that_announces_the_story_joins_its_first_scene():
+    assert cut("\n\n".join(["Here it is:", *PAGES])) == ("", [f"Here it is:\n\n{A}", B, C])
+
+
 def test_a_heading_keeps_its_words_and_its_paragraphs_together():
     text = f"# The Crab\n## Chapter 1: Sand\n{A}\n\n{B}\n## Chapter 2: Home\n{C}\n## The End"
     assert cut(text)[1] == [f"Sand\n\n{A}\n\n{B}", f"Home\n\n{C}\n\nThe End"]
@@ -65,6 +76,8 @@ def test_a_heading_keeps_its_words_and_its_paragraphs_together():
     [
         PAGES,
         ["Splash!", B, C],
+        ["Splish! Splash! Splosh!", B, C],
+        ["Where is my shell?", B, C],
         ["Rain, rain, on my hat\nRain, rain, on the cat", "Drip, drop\nPlease stop"],
         ["Page two was torn, said Noor.", "Part one of the plan was easy.", C],
         [A, B, "She packed:\n1. a hat\n2. a map\n3. a bun", C],
