@@ -38,6 +38,7 @@ def analysis_controls(context: Context) -> list[Control]:
         "flag-everything": plain(_everything),
         "random": plain(_at_random),
         "position": plain(_by_position),
+        "name-search": plain(_by_name_search),
     }
     return reading_controls(context, plain(_oracle), non_readers)
 
@@ -98,6 +99,26 @@ def _by_position(gold: Fixture, places: Places, random: Random) -> Analysis:
         return [(len(places) - 1) * n // max(1, count - 1) for n in range(count)]
 
     return _guess(gold, places, spaced, "fall")
+
+
+def _by_name_search(gold: Fixture, places: Places, random: Random) -> Analysis:
+    """Beats are sentences that name the character, and qualities are the longest and the last."""
+    spots = [places.sentence(number) for number in range(len(places))]
+    arcs = []
+    for entry in [entry for entry in gold.knowledge_base if entry.is_character][:_ARCS]:
+        names = [*entry.names, *entry.title.split()[:1]]
+        named = [spot for spot in spots if any(name in spot.text for name in names)] or spots
+        picked = dict.fromkeys((len(named) - 1) * n // (_BEATS - 1) for n in range(_BEATS))
+        beats = tuple(Beat("", named[n].quote) for n in picked if named)
+        # A lead mostly recovers, and the others mostly fall.
+        arcs.append(Arc(entry.title, "fall" if arcs else "fall-rise", beats))
+    longest = sorted(spots, key=lambda spot: -len(spot.text))[:_BEATS]
+    qualities = [Quality("character", "", spot.quote) for spot in longest]
+    qualities += [Quality("style", "", spot.quote) for spot in spots[1:2]]
+    qualities += [Quality("structure", "", spot.quote) for spot in spots[-1:]]
+    qualities += [Quality("theme", "", spot.quote) for spot in spots[-3:-2]]
+    guess = _by_position(gold, places, random)
+    return evolve(guess, qualities=tuple(qualities), arcs=tuple(arcs))
 
 
 def _at_random(gold: Fixture, places: Places, random: Random) -> Analysis:

@@ -16,7 +16,7 @@ METRICS = (
     Metric(
         "analysis",
         headline=True,
-        description="The mean F1 of qualities, beats and links. Gold without places needs a judge.",
+        description="The mean F1 of qualities, beats and, counted twice, links.",
     ),
     Metric("qualityRecall", description="Labelled qualities found, with their dimension."),
     Metric("qualityPrecision", description="Reported qualities that are labelled."),
@@ -71,7 +71,8 @@ def _headline(sheet: Sheet, parts: Mapping[str, Sequence[Matching]], judged: boo
         optional_hits=beats.optional_hits - (1 - _MISTYPED) * docked.optional_hits,
         wrong=beats.wrong + (1 - _MISTYPED) * docked.right,
     )
-    return combined(part.f1 for part in (qualities, beats, links))
+    # Links count twice. A search for names earns a third of the other two, and nothing of these.
+    return combined(part.f1 for part in (qualities, beats, links, links))
 
 
 def score(sheet: Sheet, judged: bool = False) -> Evaluation:

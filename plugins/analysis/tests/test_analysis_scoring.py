@@ -270,7 +270,7 @@ def test_the_judges_decide_paraphrase_and_flaws(project, verdict, f1, unalleged,
     }
     found = evaluated(case, answer, Session(config, {"providers": {"fake": judge}}).context())
     assert (found.scores["judgedF1"][0], found.scores["noAbsentFlaws"][0]) == (f1, unalleged)
-    assert found.scores["analysis"] == (f1, 1)
+    assert found.scores["analysis"] == (2 * f1, 2)
     assert "lexicalF1" not in found.scores
     assert all(("小说编辑" in prompt) == (locale == "zh") for prompt in judge.prompts)
     assert sum(note.kind == "judge" for note in found.notes) == len(judge.prompts) == 3

@@ -37,7 +37,7 @@ class Tally:
         if not self.required or not self.right:
             return Score(0, int(bool(self.required or self.unlabelled or self.wrong)))
         recall = min(1, (self.hits + OPTIONAL_CREDIT * self.optional_hits) / self.required)
-        # The benefit of the doubt ends where an answer grows longer than the gold: flooding loses.
-        doubted = min(self.unlabelled, self.required)
+        # The benefit of the doubt is earned, once for each required label found: guessing loses.
+        doubted = min(self.unlabelled, self.hits)
         precision = self.right / (self.answers - (1 - UNLABELLED_COST) * doubted)
         return Score(2 * precision * recall / (precision + recall), 1)
