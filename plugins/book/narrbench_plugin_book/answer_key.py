@@ -31,6 +31,7 @@ class PlacedTrap:
 class AnswerKey:
     gold: tuple[Gold, ...]
     traps: tuple[PlacedTrap, ...]
+    optional: tuple[Gold, ...] = ()
 
 
 def has_gold_for(task: FindingsTask, case: Case[Fixture]) -> bool:
@@ -58,7 +59,8 @@ def answer_key(task: FindingsTask, fixture: Fixture, claims: Claims) -> AnswerKe
             errors = [g.spans[0] for g in gold if g.chapter_id == chapter_id and len(g.spans) == 1]
             spans = tuple(s for s in spans if not any(overlaps(s, e) for e in errors)) or spans
         traps.append(PlacedTrap(trap, spans))
-    return AnswerKey(gold, tuple(traps))
+    required = tuple(each for each in gold if not each.issue.optional)
+    return AnswerKey(required, tuple(traps), tuple(each for each in gold if each.issue.optional))
 
 
 def _places(

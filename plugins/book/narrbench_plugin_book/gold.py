@@ -51,6 +51,8 @@ class ExpectedIssue:
     note: str = ""
     #: Other detectors under which a finding of this issue is just as right.
     also_detectors: tuple[str, ...] = ()
+    #: A defensible finding: one that reports it is neither a hit nor a false alarm.
+    optional: bool = False
 
 
 @frozen

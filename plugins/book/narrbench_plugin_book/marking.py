@@ -50,11 +50,7 @@ def mark(
 ) -> Marked:
     marks = _placed(task, fixture, key, findings, segment)
     sound = [n for n, each in enumerate(marks) if not each.fault]
-    candidates: dict[int, list[int]] = {}
-    for g, n in _overlaps([(gold.chapter_id, gold.spans) for gold in key.gold], marks, sound):
-        issue, detector = key.gold[g].issue, marks[n].finding.detector_id
-        if issue.detector_id in (None, "", detector) or detector in issue.also_detectors:
-            candidates.setdefault(g, []).append(n)
+    candidates = _candidates(key.gold, marks, sound)
     hits = pair_off(dict(sorted(candidates.items(), key=lambda c: not key.gold[c[0]].claimed)))
     rest = [n for n in range(len(marks)) if n not in hits]
     hits |= pair_off(
@@ -64,11 +60,24 @@ def mark(
             if not gold.spans
         }
     )
-    wrong = [n for n in rest if n not in hits]
+    defensible = pair_off(_candidates(key.optional, marks, [n for n in sound if n not in hits]))
+    wrong = [n for n in rest if n not in hits and n not in defensible]
     traps = [(each.trap.chapter_id, each.spans) for each in key.traps]
     tripped = dict(reversed(_overlaps(traps, marks, wrong)))
     excused = _excused(fixture, key, marks, wrong, segment) if fixture.background else set()
     return Marked(marks, hits, [n for n in wrong if n not in excused], tripped, len(excused))
+
+
+def _candidates(
+    gold: Sequence[Gold], marks: Sequence[Mark], among: Sequence[int]
+) -> dict[int, list[int]]:
+    """For each issue, those of these marks that have its place and a detector that it accepts."""
+    candidates: dict[int, list[int]] = {}
+    for g, n in _overlaps([(each.chapter_id, each.spans) for each in gold], marks, among):
+        issue, detector = gold[g].issue, marks[n].finding.detector_id
+        if issue.detector_id in (None, "", detector) or detector in issue.also_detectors:
+            candidates.setdefault(g, []).append(n)
+    return candidates
 
 
 def all_wrong(key: AnswerKey) -> Marked:

@@ -275,3 +275,10 @@ def test_a_trap_for_a_claimed_detector_is_scored_beside_unclaimed_gold():
     fixture = book([gold("Anne")], traps=[DREAM])
     result = scored(fixture, [found("dreamt", DEAD)], claims=[DEAD])
     assert (result.metrics["fpr"], result.metrics["coverage"]) == (100, 0)
+
+
+@pytest.mark.parametrize(("reports", "precision"), [(0, 100), (1, 100), (2, 50)])
+def test_an_optional_issue_is_never_missed_and_may_be_reported_once(reports, precision):
+    fixture = book([gold("Anne"), gold("man sang", DEAD, optional=True)])
+    metrics = scored(fixture, [found("Anne"), *[found("sang", DEAD)] * reports]).metrics
+    assert (metrics["recall"], metrics["precision"]) == (100, precision)
