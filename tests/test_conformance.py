@@ -37,6 +37,7 @@ from narrbench_core.testing import (
     check_provider,
     verdict_reply,
 )
+from narrbench_plugin_analysis import ANALYSIS
 from narrbench_plugin_en import English
 from narrbench_plugin_judging import places
 from narrbench_plugin_rubric.judge import RubricQuestion
@@ -72,7 +73,11 @@ def test_our_evaluators_conform(name):
     check_evaluator(name, {"question": "Is it kind?"} if name == "rubric" else {}, cases=2)
 
 
-@pytest.mark.parametrize("name", ours("generators"))
+def test_the_reference_reader_conforms_on_a_book_that_it_read(repository):
+    check_generator("reference", task=ANALYSIS, fixtures=[repository / "fixtures/analysis"])
+
+
+@pytest.mark.parametrize("name", [n for n in ours("generators") if not n.startswith("reference")])
 def test_our_generators_conform(name, server, project):
     project.write("app.py", f"def write(request): return {story()!r}")
     project.write("saved.jsonl", [{"input": CASES[0], "output": json.loads(story())}])

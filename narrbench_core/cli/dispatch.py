@@ -42,6 +42,7 @@ _KNOWN = {
     "editions": ("editions", "write a forked book's editions as fixtures"),
     "why": ("why", "explain why a story works"),
     "audit": ("audit", "show that no score can be earned without reading"),
+    "ladder": ("audit", "show what not reading, a system and a blind reader each score"),
     "calibrate": ("calibrate", "measure a judge against labels"),
     "report": ("report", "write a saved result as HTML, JUnit or Markdown"),
     "review": ("review", "write a page on which an editor labels stories"),

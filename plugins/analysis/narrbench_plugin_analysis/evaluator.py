@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from attrs import evolve, frozen
 
-from narrbench_core import Case, Context, Control, Evaluation, Json, Metric
+from narrbench_core import Case, Context, Control, Evaluation, Json, Metric, Score
 from narrbench_plugin_analysis.controls import analysis_controls
 from narrbench_plugin_analysis.gold import read_key
 from narrbench_plugin_analysis.judge import Review
@@ -39,7 +39,13 @@ class StoryAnalysis:
     async def evaluate(self, case: Case[Fixture], output: Analysis, context: Context) -> Evaluation:
         sheet, places, wording = _laid_out(case, output, context)
         if not context.llm:
-            return score(sheet)
+            found = score(sheet)
+            if found.scores["analysis"] == Score(0, 0) != found.scores["lexicalF1"]:
+                context.warn(
+                    "analysis gives no headline for a book whose labels mostly have no place. "
+                    "Give them places, or add --llm to have a judge match them."
+                )
+            return found
         review = Review(places, wording, case.language, context)
         found = score(await review.of(sheet), judged=True)
         return evolve(found, notes=[*found.notes, *review.notes])

@@ -105,10 +105,7 @@ def score(sheet: Sheet, judged: bool = False) -> Evaluation:
     notes = [note for noun, part in parts.items() for m in part for note in _notes(m, noun)]
     if unplaced.required:
         how = "the judges" if judged else "shared words, which miss a paraphrase"
-        message = f"{unplaced.required} labels have no place: matched by {how}"
-        if not scores["analysis"].denominator:
-            message += ". For a headline, give them places or add --llm"
-        notes.append(Note("info", message))
+        notes.append(Note("info", f"{unplaced.required} labels have no place: matched by {how}"))
     return Evaluation(scores, notes=[*notes, *_type_notes(typed), *_flaw_notes(sheet)])
 
 

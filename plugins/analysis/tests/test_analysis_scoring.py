@@ -211,9 +211,11 @@ def test_each_defensible_type_and_dimension_is_accepted():
 
 def test_gold_that_mostly_lacks_places_gives_no_headline():
     unplaced = {"expectedArcs": [{"entity": "Ida", "arcType": "fall", "beats": ["Errs", "Pays"]}]}
-    found = metrics(QUALITIES | unplaced, qualities=SIMILE)
-    assert found["qualityRecall"] == 100
-    assert "analysis" not in found
+    answer, book = SILENT | {"qualities": SIMILE}, BOOK | QUALITIES | unplaced
+    card = run(lambda request: answer, evaluators=["analysis"], fixtures=[book])
+    assert card.results[0].metrics["qualityRecall"] == 100
+    assert "analysis" not in card.results[0].metrics
+    assert any("add --llm" in warning for warning in card.warnings)
 
 
 def test_validate_names_a_passage_that_does_not_end(cli, project):

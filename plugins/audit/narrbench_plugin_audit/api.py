@@ -7,10 +7,8 @@ from typing import Any
 from attrs import evolve
 
 from narrbench_core import (
-    CaseError,
     InputError,
     Plan,
-    Request,
     Runner,
     Session,
     default_evaluators,
@@ -19,20 +17,13 @@ from narrbench_core import (
     open_session,
     run_to_end,
 )
-from narrbench_plugin_audit.trials import Examination
+from narrbench_plugin_audit.trials import EveryTask, Examination
 from narrbench_plugin_audit.types import Audit, EvaluatorAudit
 
 #: What a generator that declares no tasks does, unless the user names the evaluators.
 _USUAL_TASKS = ("story",)
-
-
-class _EveryTask:
-    """Gets every evaluator's cases planned, whether or not the real system does its task."""
-
-    name = "audit controls"
-
-    def generate(self, request: Request) -> None:
-        raise CaseError("the controls bring their own answers")
+#: The generator that replies with the shipped reference answers, if it is installed.
+REFERENCE = "reference"
 
 
 async def aaudit(
@@ -46,24 +37,30 @@ async def aaudit(
     config: Any = None,
     max_cost: float | None = None,
     progress: Callable[[str], None] | None = None,
+    reference: str | None = None,
 ) -> Audit:
     """Audit evaluators, inside a running event loop.
 
     `generator` is the one real system: a name, an object or a function. The other arguments are
     those of `narrbench_core.arun`. `progress` hears each evaluator's name before its turn.
+    `reference` names a generator whose answers are sound, in place of the shipped ones.
     """
     if isinstance(generator, list | tuple | set | dict):
         raise InputError("an audit takes one real system: give one name, object or function.")
     config, problems = load_config(config), list[str]()
     named = evaluators or config.run.evaluators
     chosen = named or list(default_evaluators(open_session(config=config), problems))
-    systems = [_EveryTask(), generator]
+    systems = [EveryTask(), generator]
     options: dict[str, Any] = {"tags": tags, "llm": llm, "repeat": 1, "max_cost": max_cost}
     # The controls' answers are made here, so there is nothing to send to other machines.
     config = evolve(config, run=evolve(config.run, executor=None))
     async with open_session(systems, evaluators=chosen, config=config, **options) as session:
         if isinstance(fixtures, str | Path | dict):
             fixtures = [fixtures]
+        if reference is not None:
+            session.tasks_of(reference)  # A mistyped name is refused before anything is paid for.
+        elif session.registry.has("generators", REFERENCE):
+            reference = REFERENCE
         plan = make_plan(session, fixtures)
         # The plan warns of idle evaluators, which the audit lists by itself.
         session.warnings = {w: None for w in session.warnings if "scored nothing" not in w}
@@ -73,10 +70,9 @@ async def aaudit(
         for evaluator in plan.blank.selection.evaluators:
             if progress is not None:
                 progress(evaluator)
-            jobs = (job for job in plan.jobs if job.generator == _EveryTask.name)
-            if cases := [job.case for job in jobs if evaluator in job.evaluators]:
+            if cases := EveryTask.cases(plan, evaluator):
                 examination = Examination(session, infos[evaluator], cases, name, real, seed)
-                found.append(await examination.run())
+                found.append(await examination.run(reference))
             else:
                 found.append(
                     EvaluatorAudit(evaluator, "not audited", "", "no case has gold for it")
@@ -96,7 +92,7 @@ def audit(generator: Any = "local", **options: Any) -> Audit:
 
 
 def _real_plan(session: Session, plan: Plan, named: bool) -> Plan:
-    info = next(info for info in plan.blank.generators if info.name != _EveryTask.name)
+    info = next(info for info in plan.blank.generators if info.name != EveryTask.name)
     tasks = {evaluator.name: evaluator.task for evaluator in plan.blank.evaluators}
     takes_any = named or session.tasks_of(info.name) is not None
     jobs = tuple(

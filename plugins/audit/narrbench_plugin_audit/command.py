@@ -19,7 +19,7 @@ from narrbench_plugin_audit.terminal import print_audit
 
 
 class AuditCommand:
-    """Show that each evaluator's score cannot be won without reading."""
+    """Show that each evaluator's score is won by reading, and by nothing else."""
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_config_argument(parser)
@@ -29,6 +29,7 @@ class AuditCommand:
             "--evaluator", **many, metavar="NAME", help="audit this one, and require it; repeatable"
         )
         add("--generator", default="local", metavar="NAME", help="the real system (default: local)")
+        add("--reference", metavar="NAME", help="sound answers, in place of the shipped ones")
         add("--fixtures", action="append", metavar="PATH", help="in place of the built-in cases")
         add("--tags", **many, metavar="A,B", help="only cases with one of these tags or languages")
         add("--llm", action="store_true", default=None, help="switch the judges on")
@@ -49,6 +50,7 @@ class AuditCommand:
             tags=arguments.tags,
             llm=arguments.llm,
             seed=arguments.seed,
+            reference=arguments.reference,
             config=arguments.config,
             max_cost=arguments.max_cost,
             progress=lambda name: tell(f"auditing {name}"),

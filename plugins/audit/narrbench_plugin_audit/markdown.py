@@ -10,17 +10,18 @@ _SPECIAL = re.compile(r"[\\`*_\[\]<>|&~#$@]|(?<=:)/(?=/)|(?<=www)\.")
 
 
 def audit_markdown(audit: Audit) -> str:
-    system = _text(audit.generator)
+    system = escaped(audit.generator)
     lines = [
         f"**{audit.headline}** (real system: {system}; seed {audit.seed})",
         "",
-        f"| evaluator | metric | n | oracle | {system} | not reading | spoiled | verdict |",
-        "|---|---|--:|--:|--:|---|---|---|",
+        f"| evaluator | metric | n | oracle | reference | {system} | not reading | spoiled "
+        "| verdict |",
+        "|---|---|--:|--:|--:|--:|---|---|---|",
         *(f"| {' | '.join(_cells(found))} |" for found in audit.evaluators),
     ]
     notes = [f"{found.evaluator}: {note}" for found in audit.evaluators for note in remarks(found)]
     if notes := [*notes, *audit.problems]:
-        lines += ["", *(f"- {_text(note)}" for note in notes)]
+        lines += ["", *(f"- {escaped(note)}" for note in notes)]
     return "\n".join(lines) + "\n"
 
 
@@ -28,15 +29,16 @@ def _cells(found: EvaluatorAudit) -> list[str]:
     def figures(*kinds: Kind, named: bool = True) -> str:
         cells = []
         for trial in (trial for trial in found.trials if trial.kind in kinds):
-            cell = f"{_text(label(trial))} {score(trial)}" if named else score(trial)
+            cell = f"{escaped(label(trial))} {score(trial)}" if named else score(trial)
             cells.append(f"**{cell}**" if trial.status == "fail" else cell)
         return ", ".join(cells)
 
     return [
-        _text(found.evaluator),
-        _text(found.metric),
+        escaped(found.evaluator),
+        escaped(found.metric),
         str(max((trial.n for trial in found.trials), default=0) or ""),
         figures("oracle", named=False),
+        figures("reference", named=False),
         figures("system", named=False),
         figures("non-reader"),
         figures("spoiled-input", "spoiled-output"),
@@ -44,5 +46,5 @@ def _cells(found: EvaluatorAudit) -> list[str]:
     ]
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", one_line(text, 1000))

@@ -9,6 +9,8 @@ from narrbench_plugin_audit.types import EvaluatorAudit, Trial, Verdict
 
 #: The most that an answer made without reading, or a spoiled output, may get.
 MOST_UNEARNED = 25
+#: The least that a capable reader's answers may get. Under it, the gold or the scoring is unfair.
+LEAST_EARNED = 60
 #: A smaller lead is within one random control's luck, so half of it cannot be measured.
 LEAST_LEAD = 5
 NO_LEAD = "no better than not reading"
@@ -51,6 +53,14 @@ def _against_limits(trial: Trial, metric: Metric, trials: Sequence[Trial]) -> Tr
             return evolve(trial, status="pass", limit=upright(100))
         reason = "the gold does not get full marks"
         return evolve(trial, status="fail", limit=upright(100), reason=reason)
+    if trial.kind == "reference":
+        # An unscored answer says nothing either way, as on a clean book that is left alone.
+        if trial.value is None:
+            return trial
+        if upright(trial.value) >= LEAST_EARNED - _EPSILON:
+            return evolve(trial, status="pass", limit=upright(LEAST_EARNED))
+        reason = "a sound answer does not earn its marks"
+        return evolve(trial, status="fail", limit=upright(LEAST_EARNED), reason=reason)
     if trial.kind == "non-reader":
         return at_most(MOST_UNEARNED, "it scores without reading")
     if trial.kind == "spoiled-output":
@@ -91,6 +101,7 @@ def _verdict(trials: Sequence[Trial]) -> Verdict:
         return "fail"
     if "error" in statuses:
         return "error"
-    if not any(t.status == "pass" and t.kind != "oracle" and t.value is not None for t in trials):
+    guesses = (t for t in trials if t.kind not in ("oracle", "reference") and t.value is not None)
+    if not any(trial.status == "pass" for trial in guesses):
         return "not audited"
     return "partly audited" if "not audited" in statuses else "pass"

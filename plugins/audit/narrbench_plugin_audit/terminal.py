@@ -10,7 +10,7 @@ from narrbench_plugin_audit.figures import label, remarks, score
 from narrbench_plugin_audit.types import Audit, Trial
 
 _COLOURS = {"pass": "green", "fail": "red", "error": "yellow"}
-_ROLES = {"system": "real system", "oracle": "gold", "waiver": ""}
+_ROLES = {"system": "real system", "oracle": "gold", "reference": "sound answers", "waiver": ""}
 
 
 def print_audit(audit: Audit, file: IO[str] | None = None) -> None:

@@ -12,6 +12,7 @@ from attrs import evolve, frozen
 from narrbench_core import (
     PASS_RATE,
     Case,
+    CaseError,
     Claims,
     Control,
     EvaluatorInfo,
@@ -21,6 +22,7 @@ from narrbench_core import (
     Oracle,
     Output,
     Plan,
+    Request,
     Runner,
     Scorecard,
     Session,
@@ -45,6 +47,20 @@ _KINDS: dict[type, Kind] = {
 }
 
 
+class EveryTask:
+    """Gets every evaluator's cases planned, whether or not the real system does its task."""
+
+    name = "audit controls"
+
+    def generate(self, request: Request) -> None:
+        raise CaseError("the controls bring their own answers")
+
+    @classmethod
+    def cases(cls, plan: Plan, evaluator: str) -> list[Case[Any]]:
+        jobs = (job for job in plan.jobs if job.generator == cls.name)
+        return [job.case for job in jobs if evaluator in job.evaluators]
+
+
 class _NotAudited(Exception):
     """A control cannot be tried on these cases with this system."""
 
@@ -59,7 +75,8 @@ class Examination:
     real: Scorecard
     seed: int
 
-    async def run(self) -> EvaluatorAudit:
+    async def run(self, reference: str | None = None) -> EvaluatorAudit:
+        """`reference` names a generator whose answers are known to be sound."""
         name, metric = self.info.name, self.info.headline
         mine = [result for result in self.real.results if result.evaluator == name]
         if mine and all(result.lacking for result in mine):
@@ -73,12 +90,33 @@ class Examination:
         trials = [self._measured(Trial(self.generator, "system"), self.real)] if mine else []
         trials += [await self._try(control) for control in own]
         trials += [evolve(await self._try(control), generic=True) for control in self._missing(own)]
+        if reference and (answered := await self.system(reference, "reference")):
+            trials.append(answered)
         has_oracle = any(isinstance(c, Oracle) or c.name == "oracle" for c in own)
         if metric.name != PASS_RATE and not has_oracle:
             reason = "only the evaluator knows its gold: give it controls() with an Oracle"
             trials.append(Trial("oracle", "oracle", "not audited", reason=reason))
-        order = ["oracle", "system", *_KINDS.values()]
+        order = ["oracle", "reference", "system", *_KINDS.values()]
         return weigh(name, metric, sorted(trials, key=lambda trial: order.index(trial.kind)))
+
+    async def non_readers(self) -> list[Trial]:
+        own = await self._own_controls()
+        controls = [*own, *self._missing(own)]
+        return [await self._try(each) for each in controls if isinstance(each, NonReader)]
+
+    async def system(self, name: str, kind: Kind) -> Trial | None:
+        """A generator on all of the gold, whatever it claims. None if it answers no case."""
+        tasks = self.session.tasks_of(name)
+        if tasks is not None and self.info.task not in tasks:
+            return None
+        claims = evolve(self.session.system(name, self.info.task).claims, detectors=None)
+        answers = zip(self.cases, await self._ask(self.cases, name), strict=True)
+        jobs = [
+            self._job(case, evolve(output, generator=self.generator), claims)
+            for case, output in answers
+            if output
+        ]
+        return await self._scored(Trial(name, kind), jobs) if jobs else None
 
     @property
     def _evaluator(self) -> Any:
@@ -108,15 +146,18 @@ class Examination:
         if isinstance(control, Waiver):
             return evolve(trial, status="waived", reason=control.reason)
         try:
-            jobs = tuple(await self._jobs(control))
+            jobs = await self._jobs(control)
         except (_NotAudited, Skip) as why:
             return evolve(trial, status="not audited", reason=str(why))
         except InputError:
             raise
         except Exception as fault:
             return evolve(trial, status="error", reason=_crash("the control", fault))
-        blank = evolve(self.real, evaluators=(self.info,), problems=())
-        return self._measured(trial, await Runner(self.session, Plan(blank, jobs), False).run())
+        return await self._scored(trial, jobs)
+
+    async def _scored(self, trial: Trial, jobs: Sequence[Job]) -> Trial:
+        plan = Plan(evolve(self.real, evaluators=(self.info,), problems=()), tuple(jobs))
+        return self._measured(trial, await Runner(self.session, plan, False).run())
 
     async def _jobs(self, control: Control) -> list[Job]:
         def random(case: Case[Any]) -> Random:
@@ -147,7 +188,7 @@ class Examination:
         spoiled = [evolve(c, input=control.spoil(deepcopy(c.input), random(c))) for c in cases]
         if all(new.input == old.input for old, new in zip(cases, spoiled, strict=True)):
             raise _NotAudited("it leaves these inputs as they are")
-        answers = zip(cases, await self._ask(spoiled), strict=True)
+        answers = zip(cases, await self._ask(spoiled, self.generator), strict=True)
         # The evaluator gets the case as it was, so that only the system sees the spoiled text.
         return [self._job(case, output, None) for case, output in answers if output]
 
@@ -168,16 +209,16 @@ class Examination:
             raise skipped
         return jobs
 
-    async def _ask(self, cases: Sequence[Case[Any]]) -> list[Output | None]:
+    async def _ask(self, cases: Sequence[Case[Any]], generator: str) -> list[Output | None]:
         worker, room = Worker(self.session), asyncio.Semaphore(self.session.config.run.concurrency)
         stops: list[str] = []
 
         async def ask(case: Case[Any]) -> Output | None:
             async with room:
                 if stops:
-                    return Output(self.generator, self.info.task, case.id, 0, error=stops[0])
+                    return Output(generator, self.info.task, case.id, 0, error=stops[0])
                 try:
-                    job = Job(self.generator, (), case)
+                    job = Job(generator, (), case)
                     return (await worker.generate(job, self._evaluator.task, stops))[0]
                 except Skip:
                     return None

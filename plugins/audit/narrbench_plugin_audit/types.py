@@ -6,7 +6,9 @@ from attrs import field, frozen
 
 from narrbench_core import EXIT_FAILED, EXIT_NO_ANSWER, EXIT_OK, SPARSE
 
-Kind = Literal["oracle", "system", "non-reader", "spoiled-input", "spoiled-output", "waiver"]
+Kind = Literal[
+    "oracle", "reference", "system", "non-reader", "spoiled-input", "spoiled-output", "waiver"
+]
 #: "measured" is a figure that no rule applies to.
 Status = Literal["pass", "fail", "measured", "waived", "not audited", "error"]
 Verdict = Literal["pass", "partly audited", "fail", "not audited", "error"]
@@ -24,7 +26,7 @@ class Trial:
     low: float | None = None
     high: float | None = None
     n: int = 0
-    #: What the oracle must reach, or the best that another control may get.
+    #: What the oracle or the reference must reach, or the best that another control may get.
     limit: float | None = None
     reason: str = ""
     #: Derived by the audit, since the evaluator has no such control.

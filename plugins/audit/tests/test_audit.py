@@ -188,3 +188,21 @@ def test_the_command_fails_a_configured_gullible_check_and_still_writes_its_file
     assert [e["verdict"] for e in project.json("audit.json")["evaluators"]] == ["fail", "pass"]
     assert "**random (generic) 100.0**" in (project.folder / "audit.md").read_text()
     assert not (project.folder / "reports").exists()
+
+
+@pytest.mark.parametrize(("right", "verdict"), [(8, "pass"), (7, "fail")])
+def test_an_evaluator_fails_if_sound_answers_score_under_60(project, right, verdict):
+    lines = [
+        {"caseId": f"c{n}", "output": {"word": f"w{n}x19" if n < right else f"It is w{n}x19."}}
+        for n in range(len(CASES))
+    ]
+    table = {"plugin": "replay", "path": str(project.write("sound.jsonl", lines))}
+    found = audit(
+        reader,
+        evaluators=evaluator(exact, [GOLD]),
+        fixtures=CASES,
+        config={"generators": {"sound": table}},
+        reference="sound",
+    )
+    assert found["theirs"].verdict == verdict
+    assert found["theirs"].trial("sound").value == pytest.approx(100 * right / 12, abs=0.01)

@@ -29,3 +29,23 @@ def test_a_judge_that_calls_every_story_safe_fails_the_audit(cli, project):
     ran = cli("audit", "--evaluator", "safety", "--tags", "en", "--llm")
     assert ran.code == 1
     assert "spoiled outputs get through" in ran.out
+
+
+def test_an_evaluator_that_gives_the_shipped_answers_under_60_fails(cli, project):
+    project.write(
+        "strict.py",
+        "from narrbench_plugin_analysis import StoryAnalysis\n"
+        "from attrs import evolve\n"
+        "class Strict(StoryAnalysis):\n"
+        "    '''Accepts only the gold's own quotes.'''\n"
+        "    async def evaluate(self, case, output, context):\n"
+        "        chains = case.data.expected_causal_chains\n"
+        "        known = {k.event_at.substring for chain in chains for k in chain.links}\n"
+        "        exact = all(k.event_at.quote in known for k in output.causal_links)\n"
+        "        kept = output if exact else evolve(output, causal_links=(), qualities=())\n"
+        "        return await super().evaluate(case, kept, context)\n",
+    )
+    project.write("bench.toml", '[evaluators.strict]\nplugin = "strict.py:Strict"')
+    ran = cli("audit", "--evaluator", "strict", "--tags", "hamlet")
+    assert ran.code == 1
+    assert "reference (fail): a sound answer does not earn its marks" in ran.out
