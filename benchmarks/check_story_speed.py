@@ -7,9 +7,12 @@ Usage: python benchmarks/check_story_speed.py [STORIES.jsonl]. The file has the 
 from __future__ import annotations
 
 import argparse
+import json
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
+from string import ascii_lowercase
 from time import process_time
 
 from text_speed import peer_of
@@ -33,12 +36,16 @@ def load(path: Path | None) -> list[Told]:
 
 
 def afresh(told: Sequence[Told], round_number: int) -> list[Told]:
-    """The same stories in texts that no cache has seen. Their words have been seen."""
-    padding = " " * round_number
-    return [
-        (story | {"scenes": [s | {"text": s["text"] + padding} for s in story["scenes"]]}, case)
-        for story, case in told
-    ]
+    """The same stories about new children, so that no cache knows a text or a name."""
+
+    def renamed(index: int, story: JsonObject, case: JsonObject) -> Told:
+        ending = "".join(ascii_lowercase[n % 26] for n in (round_number, index, index // 26))
+        name = re.compile(rf"\b{re.escape(case['childName'])}\b")
+        text = name.sub(case["childName"] + ending, json.dumps([story, case], ensure_ascii=False))
+        story, case = json.loads(text)
+        return story, case
+
+    return [renamed(index, *pair) for index, pair in enumerate(told)]
 
 
 def milliseconds(work: Callable[[JsonObject, JsonObject], object], told: Sequence[Told]) -> float:
