@@ -16,6 +16,8 @@ _NEAR_WORDS = 3
 _SENTENCE_REACH = 240
 _CLAUSE_END = re.compile(r"""[,;:.!?…"“”„«»()—–，。；：！？、「」]|\n\s*\n""")
 _SPACED_LETTER = rf"[^\W_{UNSPACED}]"
+_WORD_START = re.compile(f"(?<!{_SPACED_LETTER})")
+_WORD_END = re.compile(f"s?(?!{_SPACED_LETTER})")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _IN_SENTENCE = re.compile(r"[\w,] ")
 #: Half a surrogate pair cannot be passed to the matcher.
@@ -49,12 +51,17 @@ class Passage:
     def _mentions(self, name: str) -> Iterator[Span]:
         """A dog called Whiskey has a capital, and the drink has none."""
         pieces = _SEPARATOR.sub(" ", self._language.fold(name)).split()
-        for piece in map(re.escape, pieces):
-            pattern = rf"(?<!{_SPACED_LETTER}){piece}s?(?!{_SPACED_LETTER})"
-            for found in re.finditer(pattern if piece.isascii() else piece, self._folded):
-                written = self._text[found.start() : found.end()]
-                if not written[0].islower() or written == name:
-                    yield found.span()
+        for piece in pieces:
+            # The edges are matched apart: with them, each new name takes milliseconds to compile.
+            for found in re.finditer(re.escape(piece), self._folded):
+                start, end = found.span()
+                if piece.isascii():
+                    ending = _WORD_END.match(self._folded, end)
+                    if not (ending and _WORD_START.match(self._folded, start)):
+                        continue
+                    end = ending.end()
+                if not self._text[start].islower() or self._text[start:end] == name:
+                    yield start, end
 
     def uses(self, phrases: Sequence[str]) -> Iterator[Span]:
         """Where it has these phrases, in any inflection. They are plain words, and no rules."""

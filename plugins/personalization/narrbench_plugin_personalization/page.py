@@ -51,6 +51,15 @@ class Page:
     def find(self, pattern: str) -> Iterator["Mention"]:
         return (Mention(self, *found.span()) for found in re.finditer(pattern, self.folded))
 
+    def find_word(self, pattern: str) -> Iterator["Mention"]:
+        """As `find` between two edges of LETTER, which takes milliseconds to compile for a name."""
+        whole = re.finditer(rf"(?<![^\W\d_])(?:{pattern})(?![^\W\d_])", self._spaced_only)
+        return (Mention(self, *found.span()) for found in whole)
+
+    @cached_property
+    def _spaced_only(self) -> str:
+        return _UNSPACED.sub("\0", self.folded)
+
     def note(self, span: Span, label: str, message: str) -> Note:
         start, end = self._plain.original(span)
         return Note("fault", message, self._written[start:end], self.part, start, end, label)

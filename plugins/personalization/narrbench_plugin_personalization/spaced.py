@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from narrbench_core import LanguageModule
-from narrbench_plugin_personalization.page import LETTER, Mention, Page
+from narrbench_plugin_personalization.page import Mention, Page
 from narrbench_plugin_personalization.vocabulary import Vocabulary
 
 #: From this Zipf frequency up, a capital at the start of a sentence is no sign of a name.
@@ -37,10 +37,10 @@ class SpacedName:
         forms = [f"{_SEPARATORS}{{0,3}}".join(map(re.escape, self._pieces))]
         forms += map(re.escape, self._short)
         endings = "|".join(map(re.escape, vocabulary.endings))
-        self._pattern = rf"(?<!{LETTER})(?:{'|'.join(forms)})(?:{endings})?(?!{LETTER})"
+        self._pattern = f"(?:{'|'.join(forms)})(?:{endings})?"
 
     def mentions(self, page: Page) -> Iterator[Mention]:
-        return filter(self._names_somebody, page.find(self._pattern))
+        return filter(self._names_somebody, page.find_word(self._pattern))
 
     def _names_somebody(self, mention: Mention) -> bool:
         if mention.text.islower() and not self._name.islower():
