@@ -19,6 +19,11 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "gb18030", "big5hkscs"),
 )
+#: How a line begins that people and chat models often leave in a JSON file.
+_NOT_JSON: dict[str | tuple[str, ...], str] = {
+    "```": "Remove the lines of the code fence.",
+    ("//", "#"): "JSON has no comments: remove the line.",
+}
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -76,9 +81,11 @@ def _parse(text: str, path: Path, lines_before: int, max_depth: int) -> Json:
     try:
         return parse_json(text, max_depth)
     except JsonError as error:
+        line = text.split("\n", error.line)[error.line - 1].strip()
+        fix = next((fix for start, fix in _NOT_JSON.items() if line.startswith(start)), None)
         raise InputError(
             f"{path}, line {lines_before + error.line}, column {error.column}: "
-            f"not valid JSON ({error}). Mend the file there."
+            f"not valid JSON ({error}). {fix or 'Mend the file there.'}"
         ) from None
 
 

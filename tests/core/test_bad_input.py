@@ -62,9 +62,10 @@ def test_wrong_usage_is_refused_before_any_work(toy, cli, project, words, part):
         ("[1]", "expected an object"),
         ("[" * 100_000, "nested deeper"),
         ("\n", "holds no cases"),
+        (b"```json\n{}\n```", "code fence"),
         (b"\x00\x00\x01\x02" * 9, "not a text file"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_broken_fixture_is_named(toy, cli, project, content, part):
     toy()
