@@ -138,6 +138,13 @@ def test_stories_and_books_score_as_they_do_in_process(farm):
     assert timeless(there) == timeless(run(**options))
 
 
+def test_a_check_of_the_whole_set_scores_as_it_does_in_process(farm):
+    options = {"evaluators": ["variety"], "tags": "story"}
+    there = run("overwriter", config=on(farm), **options)
+    assert {result.passed for result in there.results} == {False}
+    assert timeless(there) == timeless(run("overwriter", **options))
+
+
 def test_usage_and_warnings_are_the_same_and_keys_are_the_workers_own(farm, server, monkeypatch):
     reply = sys.modules[type(server).__module__].Reply
     server.answer = lambda call: (

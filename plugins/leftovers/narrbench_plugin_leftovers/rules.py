@@ -27,7 +27,8 @@ KINDS = {
 #: A character may say any of these, so they count only outside quoted speech.
 _PHRASES = ("refusal", "chat", "image-prompt", "instructions", "page-label")
 _RESIDUE = ("html", "json", "escape", "markdown", "mojibake")
-_CUES = ("opening", "closing", "image-style", "ending", "unfinished", "translation", "loanword")
+_CUES = ("opening", "closing", "image-style", "ending", "unfinished", "translation")
+_WORDS = ("loanword", "foreign")
 _LANGUAGES = "borrows-from"
 _FILE = "patterns.txt"
 _EVERY_LANGUAGE = "any"
@@ -52,7 +53,7 @@ def load_rules(context: Context, language: str) -> Rules:
 
 @lru_cache(32)
 def _compiled(common: tuple[str, ...], own: tuple[str, ...]) -> Rules:
-    known = (*_PHRASES, *_RESIDUE, *_CUES, _LANGUAGES)
+    known = (*_PHRASES, *_RESIDUE, *_CUES, *_WORDS, _LANGUAGES)
     written: dict[str, list[str]] = defaultdict(list)
     for line in (*common, *own):
         kind, _, pattern = map(str.strip, line.replace("：", ":", ":" not in line).partition(":"))
@@ -68,18 +69,24 @@ def _compiled(common: tuple[str, ...], own: tuple[str, ...]) -> Rules:
         try:
             return re.compile(pattern, re.MULTILINE)
         except re.error as error:
-            start = max((error.pos or 0) - 30, 0)
-            raise InputError(
-                f"leftovers/*/{_FILE}: mend the regular expression near "
-                f"{pattern[start : start + 60]!r}: {error.msg}."
-            ) from None
+            culprit = next(filter(_is_broken, (*own, *common)), pattern[:60])
+            problem = f"mend the regular expression: {error.msg}."
+            raise InputError(f"leftovers/*/{_FILE}: in the line {culprit!r}, {problem}") from None
 
     return Rules(
         compiled(f"(?:{_NOT_IN_A_WORD}|(?=[(\\[]))(?:{by_kind(_PHRASES)})"),
         compiled(by_kind(_RESIDUE)),
-        {cue: compiled(f"{_NOT_IN_A_WORD}(?:{_any_of(written[cue])})") for cue in _CUES},
+        {cue: compiled(f"{_NOT_IN_A_WORD}(?:{_any_of(written[cue])})") for cue in _CUES + _WORDS},
         tuple(" ".join(written[_LANGUAGES]).split()),
     )
+
+
+def _is_broken(line: str) -> bool:
+    try:
+        re.compile(line)
+    except re.error:
+        return True
+    return False
 
 
 def _any_of(patterns: list[str]) -> str:

@@ -204,6 +204,8 @@ def _one_scene_usurper(
         if any(group[0].text in scenes[scene].text for scene in own_scenes):
             continue  # It is the short form of somebody who is there with the member.
         acting = [m for m in group if _is_subject(m, vocabulary) and not m.is_spoken]
+        # A listed name that ends a clause may be a word: 小雨 is also light rain.
+        acting = [m for m in acting if m.after[:1].isalpha() or m.next_word or m.after[:1] == "'"]
         known = vocabulary.given_names if member.role == "child" else vocabulary.pet_names
         if member.role == "child":
             fits = group[0].folded not in vocabulary.pet_names or is_unspaced(member.name)

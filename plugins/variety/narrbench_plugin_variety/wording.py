@@ -64,8 +64,11 @@ class Wording:
         self.invented = self._invented_names(cast)
         names = {*cast, *self.invented}
         self._masked = self.folded
-        for name in sorted(filter(_UNSPACED.match, names), key=lambda name: (-len(name), name)):
-            self._masked = self._masked.replace(name, "〇".ljust(len(name), _FILLER))
+        # A name of several units becomes one.
+        long_names = (name for name in names if name[1:] and not _UNIT.fullmatch(name))
+        for name in sorted(long_names, key=lambda name: (-len(name), name)):
+            mask = "〇" if _UNSPACED.match(name) else MASK
+            self._masked = self._masked.replace(name, mask.ljust(len(name), _FILLER))
         self._unit = _ASCII_UNIT if self._masked.isascii() else _UNIT
         masks = dict.fromkeys([*names, *conventions.pronouns, "〇"], MASK)
         written = self._unit.findall(self._masked)
@@ -109,9 +112,11 @@ class Wording:
 
 @lru_cache(1 << 10)
 def _forms(names: tuple[str, ...]) -> frozenset[str]:
-    """Each word of a name, and a three-character name without its surname."""
+    """A name, each word of it, and a three-character name without its surname."""
     pieces = [piece for name in names for piece in re.findall(r"\w+", name)]
-    return frozenset([*pieces, *(p[1:] for p in pieces if len(p) == 3 and _UNSPACED.match(p))])
+    return frozenset(
+        [*names, *pieces, *(p[1:] for p in pieces if len(p) == 3 and _UNSPACED.match(p))]
+    )
 
 
 def longest_stretch(flags: Sequence[bool]) -> tuple[int, int]:

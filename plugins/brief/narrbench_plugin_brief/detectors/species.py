@@ -42,6 +42,7 @@ def wrong_species(
         owned = ((_owned_by(child, animal, text.folded, vocabulary), s) for animal, s in others)
         # A named pet's species need not be told, so the child may have a second animal.
         claims += [(span, species) for span, species in owned if span and not pet]
+        claims += _called(pet, others, text, vocabulary)
     if asked.isdisjoint(vocabulary.listed("mimics")):
         claims += _sounds(pet, asked, text, vocabulary)
     for span, species in sorted(claims):
@@ -77,6 +78,19 @@ def _owned_by(
     return None
 
 
+def _called(
+    pet: Sequence[Span], others: Sequence[tuple[Span, str]], text: Segmented, vocabulary: Vocabulary
+) -> Iterator[tuple[Span, str]]:
+    """ "Mia called Max. The kitten came", in a story that has brought in no kitten."""
+    first_of_kind = {species: span for span, species in reversed(others)}
+    for species, (start, end) in first_of_kind.items():
+        for name in (name for name in pet if 0 < start - name[1] < 2 * _REACH):
+            if vocabulary.pattern("pet-again").search(text.folded, name[1], start):
+                if species in vocabulary.listed("usual-pets"):
+                    yield (name[0], end), species
+                break
+
+
 def _sounds(
     pet: Sequence[Span], asked: set[str], text: Segmented, vocabulary: Vocabulary
 ) -> Iterator[tuple[Span, str]]:
@@ -97,4 +111,5 @@ def _is_make_believe(span: Span, text: Segmented, vocabulary: Vocabulary) -> boo
     """A character may tease or mistake the pet, and the pet may dress up."""
     start, end = span_at(text.sentences, span[0]) or span
     pretends = vocabulary.pattern("make-believe").search(text.folded, start, end)
-    return bool(pretends or span_at(text.dialogue, span[0]))
+    introduces = vocabulary.pattern("introduces-pet").search(text.folded, start, span[0] + 1)
+    return bool(pretends or (span_at(text.dialogue, span[0]) and not introduces))

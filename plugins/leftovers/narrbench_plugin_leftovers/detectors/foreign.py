@@ -99,20 +99,21 @@ def _is_prose(run: str, story: str, rules: Rules) -> bool:
 
 
 def _rare_words(story: str, language: LanguageModule, rules: Rules) -> set[str]:
-    words = set(_LOWER_CASE_WORD.findall(story))
-    return {word for word in words if _is_borrowed(word, language, rules)}
+    # The dictionaries take some of the commonest words of other languages for their own.
+    listed = rules.cues["foreign"].fullmatch
+    return {
+        word
+        for word in set(_LOWER_CASE_WORD.findall(story))
+        if listed(word)
+        or (
+            language.frequency(word) < _RARE_HERE
+            and not _is_in_dictionary(word, language.code)
+            and _frequency_abroad(word, rules) >= _COMMON_THERE
+        )
+    }
 
 
-@lru_cache(1 << 15)
-def _is_borrowed(word: str, language: LanguageModule, rules: Rules) -> bool:
-    return (
-        bool(rules.borrows_from)
-        and language.frequency(word) < _RARE_HERE
-        and not _is_in_dictionary(word, language.code)
-        and _frequency_abroad(word, rules) >= _COMMON_THERE
-    )
-
-
+@lru_cache(1 << 14)
 def _is_in_dictionary(word: str, code: str) -> bool:
     import simplemma
 
