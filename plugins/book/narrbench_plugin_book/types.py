@@ -77,6 +77,17 @@ class Book:
         """Each chapter's position, by id."""
         return {chapter.id: index for index, chapter in enumerate(self.chapters)}
 
+    def cite(self, chapter_id: str) -> str:
+        """A chapter as a message names it: by its title, and by its place only if none has one."""
+        index = self.order.get(chapter_id)
+        if index is None:
+            return f"chapter {chapter_id}"
+        if title := " ".join(self.chapters[index].title.split()):
+            return f"chapter {title}" if title.isdecimal() else f"“{title}”"
+        if not any(chapter.title for chapter in self.chapters):
+            return f"chapter {index + 1}"
+        return "an untitled section" if index else "the opening pages"
+
     def chapter(self, chapter_id: str | None) -> Chapter | None:
         index = self.order.get(chapter_id or "")
         return None if index is None else self.chapters[index]

@@ -16,9 +16,9 @@ def notes(fixture: Fixture, matched: Matched, claims: Claims) -> Iterator[Note]:
     flagged, tests = matched.flagged, fixture.continuity_tests
     for number, test in enumerate(tests):
         if test.broken:
-            yield from _both_passages(test, "hit" if number in flagged else "miss")
+            yield from _both_passages(fixture, test, "hit" if number in flagged else "miss")
         elif number in flagged:
-            yield from _both_passages(test, "trap")
+            yield from _both_passages(fixture, test, "trap")
     others = [
         number
         for number, flags in enumerate(matched.flags)
@@ -41,21 +41,18 @@ def notes(fixture: Fixture, matched: Matched, claims: Claims) -> Iterator[Note]:
         yield Note("info", f"and {len(others) - _MOST_FALSE_ALARMS:,} more false alarms")
 
 
-def _both_passages(test: ContinuityTest, kind: str) -> Iterator[Note]:
+def _both_passages(book: Fixture, test: ContinuityTest, kind: str) -> Iterator[Note]:
     relation = "contradicts" if test.broken else "flagged, but it agrees with"
-    setup = f"{relation} chapter {test.setup.chapter_id}: “{test.setup.substring}”"
+    setup = f"{relation} {book.cite(test.setup.chapter_id)}: “{test.setup.substring}”"
+    where = book.cite(test.test.chapter_id)
     label = f"{test.id} ({test.level})"
     why = f" {test.why}" if test.why and test.broken else ""
     yield _note(kind, setup + why, test.test, label)
     # The label differs with the outcome, so that a comparison of two runs shows both passages.
     label += {"hit": ", found", "miss": ", missed", "trap": ", wrongly flagged"}[kind]
-    yield _note(
-        "context", f"the setup of the test in chapter {test.test.chapter_id}", test.setup, label
-    )
+    yield _note("context", f"the setup of the test in {where}", test.setup, label)
     for bridge in test.bridges if kind != "hit" else ():
-        yield _note(
-            "context", f"a bridge to the test in chapter {test.test.chapter_id}", bridge, label
-        )
+        yield _note("context", f"a bridge to the test in {where}", bridge, label)
 
 
 def _note(kind: str, message: str, place: Place, label: str) -> Note:

@@ -7,10 +7,12 @@ from narrbench_plugin_manuscript.arguments import (
     ensure_output,
 )
 from narrbench_plugin_manuscript.cast import infer_cast
+from narrbench_plugin_manuscript.chapter_names import ChapterNames, name_chapters
 from narrbench_plugin_manuscript.checking import Checked, Remark, check_manuscript
 from narrbench_plugin_manuscript.loading import Manuscript, load_book, load_manuscript
 
 __all__ = [
+    "ChapterNames",
     "Checked",
     "Manuscript",
     "Remark",
@@ -22,4 +24,5 @@ __all__ = [
     "infer_cast",
     "load_book",
     "load_manuscript",
+    "name_chapters",
 ]

@@ -1,7 +1,7 @@
 """The story bible as an author types it, and as a fixture holds it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,9 @@ from narrbench_core import (
     to_json,
     unknown_keys,
 )
-from narrbench_plugin_book import Book, Chapter
+from narrbench_plugin_book import Book
 from narrbench_plugin_manuscript.blocks import masked, visible
 from narrbench_plugin_manuscript.chapter_names import ChapterNames
-from narrbench_plugin_manuscript.headings import Headings
 
 _FACTS = ("eyes", "hair", "age", "handedness")
 _STATUSES = ("alive", "dead", "deceased", "missing", "unknown")
@@ -88,9 +87,8 @@ class Bible:
     ignore: tuple[str, ...] = ()
 
 
-def read_bible(path: Path, chapters: Sequence[Chapter], headings: Headings) -> Bible:
+def read_bible(path: Path, names: ChapterNames) -> Bible:
     data = read_json(path) if path.suffix.lower() == ".json" else read_toml(path)
-    names = ChapterNames(chapters, headings)
     try:
         if isinstance(data, list):
             data = {"knowledgeBase": data}

@@ -27,7 +27,7 @@ _PREFACE = """\
 #
 #   aliases = ["Nell"]
 #   status = "dead"        # before the story begins
-#   dies_in = 12           # a chapter's number, title or id
+#   dies_in = 12           # the chapter's own number, or its title
 #   eyes = "grey"          # also hair, age, handedness, gender and notes
 #   kin = { sister = "Ada" }
 #   changes = [{ chapter = 7, hair = "white" }]

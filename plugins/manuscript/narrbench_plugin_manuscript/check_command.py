@@ -110,7 +110,10 @@ def _as_json(manuscript: Manuscript, checked: Checked) -> JsonObject:
         "findings": findings,
         "words": checked.words,
         "language": manuscript.case.language,
-        "chapters": [{"id": c.id, "title": c.title} for c in manuscript.case.data.chapters],
+        "chapters": [
+            {"id": c.id, "title": c.title, "name": manuscript.names.full[c.id]}
+            for c in manuscript.case.data.chapters
+        ],
         "ignored": checked.ignored,
         "errors": checked.errors,
     }
@@ -124,7 +127,8 @@ def _as_html(manuscript: Manuscript, checked: Checked, session: Session) -> str:
     ]
     report = session.plugin("reports", "html")
     title = case.data.name or case.id
-    return str(report.render_book(title, case.language, case.input["chapters"], notes))
+    chapters = [c | {"title": manuscript.names.full[c["id"]]} for c in case.input["chapters"]]
+    return str(report.render_book(title, case.language, chapters, notes))
 
 
 def _print(manuscript: Manuscript, checked: Checked, summary: str) -> None:
@@ -150,12 +154,12 @@ def _place(manuscript: Manuscript, finding: Remark) -> str:
         return f"{one_line(at.file, 4096)}:{at.line}:{at.column}:"
     chapter = manuscript.case.data.chapter(finding.chapter_id)
     paragraph = chapter.content.count("\n\n", 0, finding.start) + 1 if chapter else 1
-    return one_line(f"{manuscript.path}: {finding.chapter_id}, paragraph {paragraph}:", 4096)
+    name = manuscript.names.short[finding.chapter_id]
+    return one_line(f"{manuscript.path}: {name}, paragraph {paragraph}:", 4096)
 
 
 def _chapter(manuscript: Manuscript, finding: Remark) -> str:
-    chapter = manuscript.case.data.chapter(finding.chapter_id)
-    return one_line((chapter and chapter.title) or finding.chapter_id, 40)
+    return one_line(manuscript.names.full[finding.chapter_id], 40)
 
 
 def _summary(manuscript: Manuscript, checked: Checked, issues_only: bool) -> str:

@@ -166,8 +166,10 @@ def _placed(
         chapter = book.chapter(finding.chapter_id)
         span = locate_in(book, finding.chapter_id, finding.quote, finding.start)
         if chapter is None or span is None:
-            where, quote = one_line(finding.chapter_id, 40), one_line(finding.quote, 60)
-            context.warn(f"dropped a finding whose quote is not in chapter {where}: {quote}")
+            unknown = f"chapter {one_line(finding.chapter_id, 40)}"
+            where = manuscript.names.short.get(finding.chapter_id, unknown)
+            quote = one_line(finding.quote, 60)
+            context.warn(f"dropped a finding whose quote is not in {where}: {quote}")
             continue
         text, detector = chapter.content, finding.detector_id
         sentences = texts[chapter.id].sentences

@@ -27,6 +27,8 @@ class Conventions:
     middle: tuple[str, ...] = ()
     closing: tuple[str, ...] = ()
     contents: tuple[str, ...] = ()
+    #: Headings of pages that are not counted among the chapters.
+    uncounted: tuple[str, ...] = ()
     #: Found in the lines of a title page that only look like prose.
     imprint: tuple[str, ...] = ()
     #: Words that join number words, as in "hundred and one".

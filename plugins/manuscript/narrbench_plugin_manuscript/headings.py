@@ -57,6 +57,7 @@ class Headings:
         self._names = [(k, re.compile(any_of(getattr(conventions, k)), re.I)) for k in NAMED]
         self._contents = re.compile(any_of(conventions.contents) + r"\W*", re.I)
         self._imprint = re.compile(any_of(conventions.imprint), re.I)
+        self._front_matter = re.compile(any_of(conventions.uncounted) + r"\W*", re.I)
         self._first_number = re.compile(rf"(?<![a-zà-ÿ]){self._numerals.pattern}", re.I)
         self._word = re.compile(r"([^\W\d_]{3,12}) \ue000")
         self.parse = lru_cache(4096)(self._parse)
@@ -97,6 +98,22 @@ class Headings:
     def number_in(self, text: str) -> int | None:
         """The value of a text that is a number and nothing else."""
         return self._numerals.read(text)[1] if self._first_number.fullmatch(text) else None
+
+    def label_of(self, title: str) -> tuple[int, str] | None:
+        """The number in a chapter's title, and the title as far as that: (3, "Chapter III")."""
+        text = title.strip(_ORNAMENTS + "(（")
+        heading = self.opening_label(title)
+        if heading and heading.number is not None:
+            label = text[: text.rfind(heading.title.rstrip(_ORNAMENTS))] if heading.title else text
+            return heading.number, label.rstrip(_SEPARATORS + _ORNAMENTS)
+        # Known to be a title, it may go on after its number as a sentence would.
+        found = self._first_number.match(text)
+        if found and text[found.end() :][:1] in _SEPARATORS + " " and found[0].isdecimal():
+            return int(found[0]), found[0]
+        return None
+
+    def is_front_matter(self, title: str) -> bool:
+        return self._front_matter.fullmatch(title.strip(_ORNAMENTS)) is not None
 
     def is_contents(self, line: str) -> bool:
         return self._contents.fullmatch(line.strip(_ORNAMENTS)) is not None

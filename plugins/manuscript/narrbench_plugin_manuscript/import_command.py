@@ -18,11 +18,11 @@ from narrbench_core import (
 from narrbench_plugin_book import Fixture
 from narrbench_plugin_manuscript.arguments import (
     add_book_arguments,
-    book_from_arguments,
     ensure_fixture_output,
 )
 from narrbench_plugin_manuscript.cast import infer_cast, starter_bible
 from narrbench_plugin_manuscript.language import UNDETERMINED
+from narrbench_plugin_manuscript.loading import load_manuscript
 from narrbench_plugin_manuscript.wording import counted
 
 
@@ -45,14 +45,15 @@ class Import:
         output: Path = arguments.output
         device = ensure_fixture_output(output, arguments)
         context = open_session(config=arguments.config).context()
-        case = book_from_arguments(arguments, context)
+        manuscript = load_manuscript(arguments.book, context, arguments.bible, arguments.locale)
+        case, names = manuscript.case, manuscript.names
         write_atomically(output, dump_json(case.record, indent=True) + b"\n")
         if case.language == UNDETERMINED:
             tell("warning: cannot tell the book's language. Name it with --language.")
         if device:
             return EXIT_OK
         lines = [
-            f"{one_line(c.id):>6} {len(c.content):>8,} characters  {one_line(c.title, 70)}".rstrip()
+            f"{len(c.content):>8,} characters  {one_line(names.full[c.id], 70)}"
             for c in case.data.chapters
         ]
         chapters = counted(len(case.data.chapters), "chapter")

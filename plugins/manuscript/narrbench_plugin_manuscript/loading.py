@@ -18,7 +18,8 @@ from narrbench_plugin_book import Fixture, read_book_case
 from narrbench_plugin_manuscript import gutenberg
 from narrbench_plugin_manuscript.bible import read_bible
 from narrbench_plugin_manuscript.blocks import Position
-from narrbench_plugin_manuscript.conventions import read_conventions
+from narrbench_plugin_manuscript.chapter_names import ChapterNames, name_chapters
+from narrbench_plugin_manuscript.conventions import Conventions, read_conventions
 from narrbench_plugin_manuscript.folder import chapter_files
 from narrbench_plugin_manuscript.formats import MAX_TEXT_BYTES, read_document
 from narrbench_plugin_manuscript.headings import Headings, letters
@@ -36,6 +37,12 @@ class Manuscript:
     ignore: tuple[str, ...] = ()
     #: By chapter id. A fixture has none.
     sections: Mapping[str, Section] = field(factory=dict)
+    #: What to call each chapter.
+    names: ChapterNames = field(eq=False, repr=False)
+
+    @names.default
+    def _names_by_title(self) -> ChapterNames:
+        return ChapterNames(self.case.data.chapters, Headings(Conventions()))
 
     def position(self, chapter_id: str, offset: int) -> Position | None:
         """Where a character of a chapter stands in the source, if the source has lines."""
@@ -76,14 +83,15 @@ def load_manuscript(
         chapters = _case(data | {"locale": ""}, path).data.chapters
         data["locale"] = detect_language([chapter.content for chapter in chapters], context)
     case = _case(data, path)
+    names = name_chapters(case.data.chapters, case.language, context)
     if bible is None:
-        return Manuscript(path, case, sections=sections)
-    facts = read_bible(Path(bible), case.data.chapters, headings)
+        return Manuscript(path, case, (), sections, names)
+    facts = read_bible(Path(bible), names)
     given = {"knowledgeBase": facts.knowledge_base, "worldConstraints": facts.world_constraints}
     for key, entries in given.items():
         titles = {entry.get("title") for entry in entries} - {None, ""}
         data[key] = [e for e in data.get(key, ()) if e.get("title") not in titles] + entries
-    return Manuscript(path, _case(data, Path(bible)), facts.ignore, sections)
+    return Manuscript(path, _case(data, Path(bible)), facts.ignore, sections, names)
 
 
 def _case(data: JsonObject, path: Path) -> Case[Fixture]:

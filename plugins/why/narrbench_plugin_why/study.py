@@ -7,12 +7,13 @@ from itertools import accumulate, pairwise
 
 from attrs import evolve
 
-from narrbench_core import Context, one_line
+from narrbench_core import Context
 from narrbench_plugin_analysis import causes, courses, devices
 from narrbench_plugin_book import Book
 from narrbench_plugin_chapter_suspense import find_suspense
+from narrbench_plugin_manuscript import name_chapters
 from narrbench_plugin_plot_structure import find_structure
-from narrbench_plugin_signals import Narrative, Quote, Sentence, cues
+from narrbench_plugin_signals import Narrative, Quote, Sentence
 from narrbench_plugin_why.phrases import Phrases
 from narrbench_plugin_why.repeats import pasted, without_echoes
 from narrbench_plugin_why.report import Citation, Claim
@@ -23,8 +24,6 @@ Passage = Sequence[Sentence]
 _FEWEST_CHAPTERS = 3
 #: About this many in all, of at least this many sentences each.
 _PASSAGES, _SHORTEST = 10, 3
-#: A title that stands in for a chapter's number is cut to this length.
-_TITLE = 40
 
 
 class Study:
@@ -37,7 +36,7 @@ class Study:
         self.passages: Sequence[Passage] = _cut(chapters) if self.is_cut else chapters
         self._firsts = [passage[0].index for passage in self.passages]
         self._before = list(accumulate((s.length for s in story.sentences), initial=0))
-        self._chapter_names = self._name_chapters()
+        self._chapter_names = name_chapters(story.book.chapters, story.language, context).short
         view = _as_chapters(story, self.passages)
         #: Its chapter ids are the numbers of passages.
         self.suspense = find_suspense(view, context)
@@ -98,17 +97,6 @@ class Study:
     def claim(self, key: str, *sources: Sentence | Quote, **values: object) -> Claim:
         text = self.say(key, **values)
         return Claim(text[:1].upper() + text[1:], tuple(dict.fromkeys(map(self.cite, sources))))
-
-    def _name_chapters(self) -> dict[str, str]:
-        """By the book's own numbers, if it has any and uses none twice; else by position."""
-        numbering = cues(self.context, __name__, self.story.language, "numbering")
-        titles = {c.id: one_line(c.title) for c in self.story.book.chapters}
-        own = {id: match[0] for id, title in titles.items() if (match := numbering.match(title))}
-        counted = {id: self.say("chapter", n=n) for n, id in enumerate(titles, 1)}
-        if not own or len(set(own.values())) < len(own):
-            return counted
-        others = {id: self.say("quoted", text=one_line(t, _TITLE)) for id, t in titles.items() if t}
-        return counted | others | own
 
 
 def _holding(sentences: Passage, start: int | None) -> Sentence:

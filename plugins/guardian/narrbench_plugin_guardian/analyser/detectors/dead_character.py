@@ -75,8 +75,8 @@ def _message(manuscript: Manuscript, person: Person, death: int, speaks: bool) -
     if death < 0:
         fact = "is dead before the story begins"
     else:
-        chapter = manuscript.book.chapters[death]
-        fact = f"dies in “{chapter.title}”" if chapter.title else f"dies in chapter {death + 1}"
+        book = manuscript.book
+        fact = f"dies in {book.cite(book.chapters[death].id)}"
     return (
         f"{person.entry.title} {fact}, yet {'speaks' if speaks else 'acts'} here, "
         "and nothing marks this as a memory, dream, letter or ghost."
