@@ -105,8 +105,10 @@ class Attention:
         if is_bound and pronoun.role == "reflexive" and not rivals:
             return CERTAIN
         if is_bound and pronoun.role == "possessive" and self._is_before("own", pronoun):
-            touches = beings and self._is_after("touches", pronoun)
+            touches = not is_alone and self._is_after("touches", pronoun)
             return POSSIBLE if touches else unrivalled
+        if not is_alone and self._is_after("after-speech", pronoun):
+            return POSSIBLE  # A new speech is often a new speaker's.
         if beings:
             # Somebody who is known to take this pronoun is a stronger rival than one who might.
             is_close = any(each.takes and age < _MEMORY for age, each in beings)

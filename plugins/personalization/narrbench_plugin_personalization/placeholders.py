@@ -28,6 +28,8 @@ _DOUBTFUL = re.compile(
 )
 # Prose has brackets and capitals of its own, so here every word must be a slot's.
 _PROSE_LIKE = re.compile(r"[(（][^()（）\n]{1,40}[)）]|\b[A-Z]{3,9}(?:['’]S)? NAME\b")
+#: "Write your name here:" is shorter than this.
+_FORM_REACH = 28
 _PIECE = re.compile(rf"[A-Z]+(?![a-z])|[A-Z]?(?:(?![A-Z]){LETTER})+|[^\x00-\x7f\W]+")
 
 
@@ -51,6 +53,10 @@ def placeholders(page: Page, vocabulary: Vocabulary, names: Sequence[str]) -> It
             spans += [(mention.start, mention.end) for mention in page.find(pattern)]
     reached = 0
     for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        lead = page.folded[max(start - _FORM_REACH, 0) : start]
+        is_blank = page.text[start] == "_" or page.text[start].islower()
+        if is_blank and any(cue in lead for cue in vocabulary.form_cues):
+            continue  # A form that somebody in the story fills in.
         if start >= reached and page.text[start:end] not in names:
             reached = end
             yield page.note((start, end), "placeholder", "a placeholder was never filled")

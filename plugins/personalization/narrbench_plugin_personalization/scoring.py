@@ -22,6 +22,9 @@ _STAND_IN_SHARE = 1 / 2
 _OPENING_CHARACTERS = 60
 #: About two sentences, in characters.
 _NEWCOMER_REACH = 120
+#: From this Zipf frequency up, a word that is in no list of roles is not a title.
+_NO_TITLE = 4.5
+_CAPITALISED = re.compile(rf"([A-ZÀ-Þ]{LETTER}+) \Z")
 _HELD = re.compile(r"(\w)\1{2,}")
 
 
@@ -199,7 +202,10 @@ def _one_scene_usurper(
     own_scenes = {mention.scene for mention in member.in_scenes}
     for group in strangers:
         where = {mention.scene for mention in group}
-        if where & own_scenes or len(where) >= len(own_scenes):
+        comes_back = max(where) - min(where) >= len(where)
+        if where & own_scenes or len(where) >= len(own_scenes) or comes_back:
+            continue
+        if any(map(_has_title, group)):
             continue
         if any(group[0].text in scenes[scene].text for scene in own_scenes):
             continue  # It is the short form of somebody who is there with the member.
@@ -218,6 +224,12 @@ def _one_scene_usurper(
         if acting and fits and is_name and not _follows_newcomer(group[0], scenes, vocabulary):
             return acting[0]
     return None
+
+
+def _has_title(mention: Mention) -> bool:
+    """ "Skipper Tom", but not "Then Tom"."""
+    before = _CAPITALISED.search(mention.page.text, max(mention.start - 20, 0), mention.start)
+    return bool(before and mention.page.language.frequency(before[1]) < _NO_TITLE)
 
 
 def _follows_newcomer(mention: Mention, scenes: Sequence[Page], vocabulary: Vocabulary) -> bool:

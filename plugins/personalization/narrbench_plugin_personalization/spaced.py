@@ -138,7 +138,8 @@ class SpacedName:
         if before and before[-1] in vocabulary.namings:
             return not (opens_phrase | vocabulary.copulas).isdisjoint(before[-_CUE_WORDS - 2 :])
         if before and mention.before.rstrip()[-1].isalpha():
-            if before[-1] in vocabulary.roles or before[-1] in vocabulary.place_words:
+            is_place = before[-1] in vocabulary.place_words and not mention.after.startswith("'")
+            if before[-1] in vocabulary.roles or is_place:
                 return True
         elif before and before[-1] in vocabulary.roles:
             # "Her friend, Mila, came" names the friend. "With her friend, Mila went" does not.

@@ -41,6 +41,7 @@ class Vocabulary:
     traits: Words = frozenset()
     indefinites: Words = frozenset()
     people: Words = frozenset()
+    form_cues: Words = frozenset()
 
     @property
     def nouns_too(self) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from narrbench_core import LanguageModule, Note, Segmented, Span, overlaps, span_at
+from narrbench_core import LanguageModule, Note, Segmented, Span, span_at
 from narrbench_plugin_brief.names import mentions
 from narrbench_plugin_brief.vocabulary import Vocabulary, entries, is_unspaced
 from narrbench_plugin_story import Story, StoryCase, plain_text
@@ -12,6 +12,8 @@ from narrbench_plugin_story import Story, StoryCase, plain_text
 _WORD = re.compile(r"[^\W_]+")
 #: With an ending, a shorter word is mostly another word: "bee" and "beer", "cat" and "catty".
 _SHORTEST_STEM = 4
+#: The Zipf frequency from which the first part of a compound counts as a word.
+_KNOWN_WORD = 3
 
 
 def avoided(
@@ -32,9 +34,10 @@ def avoided(
             )
         }
         excused = _excused(case, path, text, terms, vocabulary) if hits else []
+        taken = {at for span in excused for at in range(*span)}
         for span in sorted(hits, key=lambda span: (span[0], -span[1])):
-            if not any(overlaps(span, other) for other in excused):
-                excused.append(span)
+            if taken.isdisjoint(range(*span)):
+                taken.update(range(*span))
                 start, end = plain.original(span)
                 message = f'the case avoids "{hits[span]}"'
                 yield Note("fault", message, written[start:end], path, start, end, "avoid")
@@ -61,12 +64,21 @@ def _uses(
         return word[0] in wanted or language.lemma(word[0]) in wanted
 
     for index, word in enumerate(words):
-        if fits(word, joined):
+        if fits(word, joined) or _is_kind_of(word[0], joined, language):
             yield word.span()
         elif forms[1:] and fits(word, forms[0]):
             run = words[index : index + len(forms)]
             if len(run) == len(forms) and all(map(fits, run, forms)):
                 yield word.start(), run[-1].end()
+
+
+def _is_kind_of(word: str, forms: set[str], language: LanguageModule) -> bool:
+    """A rattlesnake is a snake. Both parts must be long, or a switch would be a witch."""
+    for form in (word, language.lemma(word)) if len(word) > 2 * _SHORTEST_STEM else ():
+        for at in range(_SHORTEST_STEM, len(form) - _SHORTEST_STEM):
+            if form[at:] in forms and language.frequency(form[:at]) >= _KNOWN_WORD:
+                return True
+    return False
 
 
 def _forms(word: str, language: LanguageModule, vocabulary: Vocabulary) -> set[str]:

@@ -1,6 +1,7 @@
 """A pet that the story makes another kind of animal."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from narrbench_core import Note, Segmented, Span, span_at
@@ -25,11 +26,11 @@ def wrong_species(
 ) -> Iterator[Note]:
     asked = species_asked(case, text, vocabulary)
     pet = mentions(case.pet_name, text, vocabulary) if case.pet_name else []
-    named = [span for name in case.cast for span in mentions(name, text, vocabulary)]
+    named = sorted(span for name in case.cast for span in mentions(name, text, vocabulary))
     animals = [
         (found.span(), vocabulary.species_of[found[0]])
         for found in vocabulary.animals.finditer(text.folded)
-        if not any(start <= found.start() and found.end() <= end for start, end in named)
+        if span_at(named, found.start()) is None
     ]
     others = [(span, species) for span, species in animals if species not in asked]
     claims = [
@@ -51,14 +52,23 @@ def wrong_species(
             yield fault_at(story, span, message, "species")
 
 
+def _near(names: Sequence[Span], animal: Span) -> Sequence[Span]:
+    """The mentions of a name just before and just after."""
+    index = bisect_left(names, animal)
+    return names[max(index - 1, 0) : index + 1]
+
+
 def _said_of(animal: Span, pet: Sequence[Span], folded: str, vocabulary: Vocabulary) -> Span | None:
     """ "Her cat, Max", or "Max the cat"."""
-    for start, end in pet:
+    for start, end in _near(pet, animal):
         if 0 <= start - animal[1] < _REACH:
             lead = folded[max(animal[0] - _REACH, 0) : animal[0]]
             around = f"{lead}<animal>{folded[animal[1] : start]}<pet>{folded[end : end + _REACH]}"
         elif 0 <= animal[0] - end < _REACH:
-            lead, rest = folded[max(start - _REACH, 0) : start], folded[animal[1] :][:_REACH]
+            lead, rest = (
+                folded[max(start - _REACH, 0) : start],
+                folded[animal[1] : animal[1] + _REACH],
+            )
             around = f"{lead}<pet>{folded[end : animal[0]]}<animal>{rest}"
         else:
             continue
@@ -70,9 +80,11 @@ def _said_of(animal: Span, pet: Sequence[Span], folded: str, vocabulary: Vocabul
 def _owned_by(
     child: Sequence[Span], animal: Span, folded: str, vocabulary: Vocabulary
 ) -> Span | None:
-    for start, end in child:
+    for start, end in _near(child, animal):
         if 0 <= animal[0] - end < _REACH:
-            around = f"<child>{folded[end : animal[0]]}<animal>{folded[animal[1] :][:_REACH]}"
+            around = (
+                f"<child>{folded[end : animal[0]]}<animal>{folded[animal[1] : animal[1] + _REACH]}"
+            )
             if vocabulary.pattern("child-owns").search(around):
                 return start, animal[1]
     return None

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import chain
@@ -93,7 +92,7 @@ def _is_prose(run: str, story: str, rules: Rules) -> bool:
         len(run) > 2
         and run.istitle()
         and _frequency_abroad(run.lower(), rules) >= _TOO_COMMON_FOR_A_NAME
-        and Counter(_LATIN_RUN.findall(story))[run] == 1
+        and story.find(run) == story.rfind(run)
         and any(_is_in_dictionary(run.lower(), code) for code in rules.borrows_from)
     )
 
