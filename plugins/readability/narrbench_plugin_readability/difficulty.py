@@ -44,7 +44,9 @@ def vocabulary(text: Segmented) -> frozenset[str]:
         for name in text.names
         for start, end in language.words(name, text.names)
     }
-    words = {_plain(language.fold(token)) for token in set(text.tokens) if token[0].isalpha()}
+    folded = text.folded
+    words = {word for word in {folded[a:b] for a, b in text.words} if word[0].isalpha()}
+    words = words if folded.isascii() else set(map(_plain, words))
     # A name with a clitic or a possessive ending is still the name: Mia's, d'Amélie, Mias.
     held = {word for name in cast for word in words if name in word}
     named = {w for w in held if cast.intersection([w, w.removesuffix("s"), *w.split("'")])}

@@ -1,7 +1,8 @@
 """Something that the case asks the story to leave out."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache, partial
 
 from narrbench_core import LanguageModule, Note, Segmented, Span, span_at
 from narrbench_plugin_brief.names import mentions
@@ -20,6 +21,8 @@ def avoided(
     case: StoryCase, story: Story, language: LanguageModule, vocabulary: Vocabulary
 ) -> Iterator[Note]:
     terms = {term: entry for entry in case.avoid for term in _terms(entry, language, vocabulary)}
+    forms = cache(partial(_forms, language=language, vocabulary=vocabulary))
+    lemma = cache(language.lemma)
     for path, written in story.parts():
         plain = plain_text(written)
         text = Segmented(plain.text, language, case.cast)
@@ -30,7 +33,7 @@ def avoided(
             for span in (
                 _unspaced_uses(term, text, vocabulary)
                 if is_unspaced(term)
-                else _uses(term, words, language, vocabulary)
+                else _uses(term, words, forms, lemma)
             )
         }
         excused = _excused(case, path, text, terms, vocabulary) if hits else []
@@ -55,13 +58,15 @@ def _terms(entry: str, language: LanguageModule, vocabulary: Vocabulary) -> Iter
 
 
 def _uses(
-    term: str, words: Sequence[re.Match[str]], language: LanguageModule, vocabulary: Vocabulary
+    term: str,
+    words: Sequence[re.Match[str]],
+    forms_of: Callable[[str], set[str]],
+    lemma: Callable[[str], str],
 ) -> Iterator[Span]:
-    forms = [_forms(word, language, vocabulary) for word in term.split()]
-    joined = _forms(term.replace(" ", ""), language, vocabulary)
+    forms, joined = list(map(forms_of, term.split())), forms_of(term.replace(" ", ""))
 
     def fits(word: re.Match[str], wanted: set[str]) -> bool:
-        return word[0] in wanted or language.lemma(word[0]) in wanted
+        return word[0] in wanted or lemma(word[0]) in wanted
 
     for index, word in enumerate(words):
         if fits(word, joined) or _is_kind_of(word[0], joined, language):
