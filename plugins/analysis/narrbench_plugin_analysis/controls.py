@@ -104,7 +104,7 @@ def _by_position(gold: Fixture, places: Places, random: Random) -> Analysis:
 def _by_name_search(gold: Fixture, places: Places, random: Random) -> Analysis:
     """Beats are sentences that name the character, and qualities are the longest and the last."""
     spots = [places.sentence(number) for number in range(len(places))]
-    arcs = []
+    arcs: list[Arc] = []
     for entry in [entry for entry in gold.knowledge_base if entry.is_character][:_ARCS]:
         names = [*entry.names, *entry.title.split()[:1]]
         named = [spot for spot in spots if any(name in spot.text for name in names)] or spots

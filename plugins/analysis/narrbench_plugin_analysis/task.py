@@ -56,6 +56,17 @@ class AnalysisTask(ReadingTask[Analysis]):
         types = (known_arc_type(arc.arc_type) or arc.arc_type for arc in arcs)
         found += unknown_values("$.expectedQualities[{}].dimension", dimensions, DIMENSIONS)
         found += unknown_values("$.expectedArcs[{}].arcType", types, ARC_TYPES)
+        for n, quality in enumerate(gold.expected_qualities or ()):
+            where = f"$.expectedQualities[{n}].alsoDimensions[{{}}]"
+            found += unknown_values(where, quality.also_dimensions, DIMENSIONS)
+        for n, arc in enumerate(arcs):
+            also = (known_arc_type(name) or name for name in arc.also_types)
+            found += unknown_values(f"$.expectedArcs[{n}].alsoTypes[{{}}]", also, ARC_TYPES)
+        found += [
+            Problem(f"$.wrongLinks[{n}]: give `eventAt` and `consequenceAt`, or it cannot match.")
+            for n, link in enumerate(gold.wrong_links)
+            if not (link.event_at and link.consequence_at)
+        ]
         absent, at = gold.expected_absent_flaws or (), gold.absent_flaws_at
         found += unknown_values("$.absentFlawsAt[{}].kind", (flaw.kind for flaw in at), FLAW_KINDS)
         if at and len(at) != len(absent):

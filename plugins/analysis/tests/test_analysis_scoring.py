@@ -304,3 +304,11 @@ def test_the_reference_fixtures_can_be_won_but_have_no_headline_without_a_judge(
         assert not scores["analysis"].denominator
         for name in ("arcTypeRecall", "lexicalF1"):
             assert scores[name].numerator == scores[name].denominator > 0, (case.id, name)
+
+
+def test_validate_names_alternatives_and_wrong_links_that_could_never_match(cli, project):
+    arcs = [ARCS["expectedArcs"][0] | {"alsoTypes": ["cirular"]}]
+    project.write("book.json", BOOK | {"expectedArcs": arcs, "wrongLinks": [CAUSE]})
+    ran = cli("validate", "book.json")
+    assert "alsoTypes[0]: 'cirular' is unknown" in ran.out + ran.err
+    assert "wrongLinks[0]: give" in ran.out + ran.err

@@ -16,7 +16,14 @@ from narrbench_core import (
     overlaps,
     to_json,
 )
-from narrbench_plugin_book import Fixture, ReadingTask, chapter_windows, locate
+from narrbench_plugin_book import (
+    ExpectedThread,
+    Fixture,
+    KindAt,
+    ReadingTask,
+    chapter_windows,
+    locate,
+)
 from narrbench_plugin_chapter_suspense.types import (
     CHAPTER_TYPES,
     OPENING_KINDS,
@@ -110,14 +117,22 @@ class SuspenseTask(ReadingTask[Suspense]):
         found += unknown_values(
             "$.expectedThreads[{}].closesIn", (t.closes_in for t in threads), gold.order
         )
-        for key, items, kinds in (
+        lists: list[tuple[str, Sequence[ExpectedThread | KindAt] | None, Sequence[str]]] = [
             ("Threads", threads, THREAD_KINDS),
             ("CliffhangerWarnings", gold.expected_cliffhanger_warnings, WARNING_KINDS),
             ("OpeningErrors", gold.expected_opening_errors, OPENING_KINDS),
-        ):
+        ]
+        for key, items, kinds in lists:
             found += unknown_values(
                 f"$.expected{key}[{{}}].kind", (i.kind for i in items or ()), kinds
             )
+            for n, item in enumerate(items or ()):
+                found += unknown_values(
+                    f"$.expected{key}[{n}].alsoKinds[{{}}]", item.also_kinds, kinds
+                )
+        for n, chapter in enumerate(chapters):
+            where = f"$.expectedChapters[{n}].alsoTypes[{{}}]"
+            found += unknown_values(where, chapter.also_types, CHAPTER_TYPES)
         return found + [
             Problem(f"$.expectedChapters[{n}].tension: outside 0 to 5. Its rank is used.", True)
             for n, chapter in enumerate(chapters)

@@ -2,11 +2,11 @@
 
 from narrbench_plugin_signals.analyser.lexicon import Lexicon
 from narrbench_plugin_signals.analyser.narrative import Narrative, Sentence, read_narrative
+from narrbench_plugin_signals.claims import Claim
 from narrbench_plugin_signals.controls import reading_controls
 from narrbench_plugin_signals.credit import Tally
 from narrbench_plugin_signals.cue_words import cues
 from narrbench_plugin_signals.marks import (
-    Claim,
     Matching,
     ask_about,
     both_described,

@@ -42,9 +42,10 @@ def _rows(ladder: Ladder, gap: str) -> list[list[str]]:
     for row in ladder.rows:
         guess, rungs = row.not_reading, (row.system, row.one_chapter, row.reader)
         n = next((trial.n for trial in (row.reader, row.system, guess) if trial), 0)
+        metric = f"{gap}({one_line(row.metric)})" if row.metric != row.evaluator else ""
         rows.append(
             [
-                f"{one_line(row.evaluator)}{gap}({one_line(row.metric)})",
+                one_line(row.evaluator) + metric,
                 str(n),
                 f"{score(guess)}{gap}({one_line(guess.name)})" if guess else "",
                 *(_figure(trial, n, gap) if trial else "" for trial in rungs),
