@@ -33,7 +33,7 @@ def avoided(
             for span in (
                 _unspaced_uses(term, text, vocabulary)
                 if is_unspaced(term)
-                else _uses(term, words, forms, lemma)
+                else _uses(term, words, forms, lemma, language)
             )
         }
         excused = _excused(case, path, text, terms, vocabulary) if hits else []
@@ -62,6 +62,7 @@ def _uses(
     words: Sequence[re.Match[str]],
     forms_of: Callable[[str], set[str]],
     lemma: Callable[[str], str],
+    language: LanguageModule,
 ) -> Iterator[Span]:
     forms, joined = list(map(forms_of, term.split())), forms_of(term.replace(" ", ""))
 
