@@ -4,8 +4,9 @@ from narrbench_plugin_audit import ladder_markdown, measure_ladder
 def test_the_reader_tops_every_evaluator_and_the_published_ladder_is_current(repository):
     ladder = measure_ladder(config={})
     assert ladder.exit_code == 0
-    assert len(ladder.rows) >= 6
-    for row in (row for row in ladder.rows if row.reader):
+    assert len(ladder.rows) >= 7
+    assert ladder["continuity"].one_chapter.value < 30
+    for row in ladder.rows:
         assert row.reader.value >= 70 and row.reader.value > row.system.value, row.evaluator
     page = (repository / "docs/validity.md").read_text("utf-8")
     assert ladder_markdown(ladder) in page, "stale: run `python scripts/audit_table.py`"
