@@ -36,10 +36,9 @@ class Passage:
         places = lexicon.find(self._folded, self._words)
         cast = [span for name in self._names for span in self._mentions(name)]
         named = {at for start, end in cast for at in range(start, end)}
-        kept = {
-            term: [span for span in spans if span[0] not in named or span[1] - 1 not in named]
-            for term, spans in places.items()
-        }
+        kept = dict(places)
+        for term, spans in places.items() if named else ():
+            kept[term] = [(a, b) for a, b in spans if a not in named or b - 1 not in named]
         kept[CAST] = cast
         kept[CAPITAL] = [
             (start, end)
@@ -52,9 +51,10 @@ class Passage:
         """A dog called Whiskey has a capital, and the drink has none."""
         pieces = _SEPARATOR.sub(" ", self._language.fold(name)).split()
         for piece in pieces:
-            # The edges are matched apart: with them, each new name takes milliseconds to compile.
-            for found in re.finditer(re.escape(piece), self._folded):
-                start, end = found.span()
+            # No pattern is made of it, since each new name would have to be compiled.
+            end = 0
+            while (start := self._folded.find(piece, end)) >= 0:
+                end = start + len(piece)
                 if piece.isascii():
                     ending = _WORD_END.match(self._folded, end)
                     if not (ending and _WORD_START.match(self._folded, start)):

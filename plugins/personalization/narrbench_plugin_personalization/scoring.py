@@ -92,6 +92,8 @@ def _others(member: Member, cast: Sequence[Member], pages: Sequence[Page]) -> li
     by_name: dict[str, list[Mention]] = defaultdict(list)
     for mention in member.script.other_names(pages):
         inside = [(mention.page, at) in taken for at in range(mention.start, mention.end)]
+        if all(inside):
+            continue
         is_piece = any(mention.folded in re.split(r"[\s-]", one.name.lower()) for one in cast)
         # A wrong surname before the right given name overlaps the cast's mention.
         is_longer = len(inside) == len(member.name) and not all(inside) and len(inside) > 2

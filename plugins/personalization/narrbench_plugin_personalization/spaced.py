@@ -40,6 +40,8 @@ class SpacedName:
         self._pattern = f"(?:{'|'.join(forms)})(?:{endings})?"
 
     def mentions(self, page: Page) -> Iterator[Mention]:
+        if not any(start in page.folded for start in self._pieces[:1] + self._short):
+            return iter(())
         return filter(self._names_somebody, page.find_word(self._pattern))
 
     def _names_somebody(self, mention: Mention) -> bool:
@@ -78,8 +80,8 @@ class SpacedName:
                     whole = Mention(page, word.start, run[-1].end)
                     if self.is_misspelling(whole):
                         yield whole
-                if word.folded not in lower_case:
-                    uses[word.folded].append(word)
+                if (folded := word.folded) not in lower_case:
+                    uses[folded].append(word)
         for folded, words in uses.items():
             if self._is_name(folded, words):
                 yield from words

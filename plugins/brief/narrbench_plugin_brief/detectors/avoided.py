@@ -23,6 +23,15 @@ def avoided(
     terms = {term: entry for entry in case.avoid for term in _terms(entry, language, vocabulary)}
     forms = cache(partial(_forms, language=language, vocabulary=vocabulary))
     lemma = cache(language.lemma)
+    whole = language.fold(plain_text("\n".join(text for _, text in story.parts())).text)
+    # Most stories have none of the terms, which one pass over their distinct words shows.
+    distinct = [*{word[0]: word for word in _WORD.finditer(whole)}.values()]
+    if not any(
+        is_unspaced(term) or any(_uses(start, distinct, forms, lemma, language))
+        for term in terms
+        for start in {term.split()[0], term.replace(" ", "")}
+    ):
+        return
     for path, written in story.parts():
         plain = plain_text(written)
         text = Segmented(plain.text, language, case.cast)
