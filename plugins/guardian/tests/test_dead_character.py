@@ -118,3 +118,37 @@ def test_only_text_after_the_death_is_flagged(check):
         "Tobias waved.",
     ]
     assert [f.quote for f in check(chapters, "en", bible)] == ["Tobias swept", "Tobias waved"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", '"It is his ghost!" cried Ann. Tobias stood by the stairs.'),
+        ("en", "Tobias stood by the stairs. He was a ghost, and knew it."),
+        ("en", 'Tobias sat down. "I am a ghost, Ann," he said.'),
+        ("en", f"Tobias's spirit rose from the well.{' A dog barked.' * 9}\n\nTobias sat down."),
+        ("zh", f"却说顾怀远一魂不散。{'山上起了风。' * 9}顾怀远骑马落于庵前。"),
+        ("zh", "当夜顾怀远显灵。\n\n众人都跪下了。顾怀远走到案前。"),
+        ("zh", "“是顾怀远的阴魂！”有人喊道。顾怀远走到案前。"),
+        ("zh", "顧懷遠的陰魂飄了進來。\n\n顧懷遠走到案前。"),
+        ("zh", "顾怀远走到案前。\n\n“老爷显灵了！”管家跪倒在地。"),
+        ("zh", "顾怀远说：“我已是鬼，你莫怕。”"),
+    ],
+)
+def test_a_ghost_that_the_scene_calls_a_ghost_is_left_alone(check, language, text):
+    assert not check(text, language, BIBLES[language])
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", 'Tobias poured the tea. "You look as if you had seen a ghost," Ann told Peter.'),
+        ("en", "Greta's ghost came in.\n\nIt was late. The fire was low. Tobias poured the tea."),
+        ("en", "Tobias's ghost came in.\n\nThe next morning it rained. Tobias poured the tea."),
+        ("zh", "她吓得魂飞魄散。顾怀远推门进来。"),
+        ("zh", "顾怀远推门进来。“那个债主真是阴魂不散。”她说。"),
+        ("zh", "顾怀远推门进来。“这鬼天气。”她说。"),
+    ],
+)
+def test_an_idiom_or_another_ghost_excuses_nobody(check, language, text):
+    assert [f.detector_id for f in check(text, language, BIBLES[language])] == ["l1.dead-character"]

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from narrbench_core import Span, span_at
-from narrbench_plugin_guardian.analyser.cast import Cast, Mention, Person, narration
+from narrbench_plugin_guardian.analyser.cast import Cast, Mention, Person, masked, narration
 from narrbench_plugin_guardian.analyser.manuscript import REACH, Page
 from narrbench_plugin_guardian.analyser.patterns import Patterns
 
@@ -27,6 +27,8 @@ _MESSAGE_LASTS = {"message": 4}
 _LONGER_IF_NAMED = 2
 #: How many sentences later a vanishing can still reveal what a scene was, and a waking.
 _REVEALED_WITHIN, _WOKEN_WITHIN = 2, 4
+#: In sentences, how far a ghost's name carries forward, and how far "his ghost" carries either way.
+_NAMED_GHOST_LASTS, _GHOST_NEAR = 20, 4
 #: In characters. A dream may fill most of a chapter, but hardly more.
 _LONGEST_DREAM = 6000
 
@@ -55,7 +57,33 @@ class Frames:
             or self._is_revealed(mention)
             or (not closed and self._was_opened(mention, kinds))
             or span_at(self._long_dreams, mention.start)
+            or self._is_called_a_ghost(mention)
         )
+
+    def _is_called_a_ghost(self, mention: Mention) -> bool:
+        """By the narrator or in speech, in this scene, before the place or just after it."""
+        page, index = self._page, self._page.sentence_index(mention.start)
+        sentences = page.spans.sentences
+        earlier = range(index, max(index - _NAMED_GHOST_LASTS, 0) - 1, -1)
+        later = range(index + 1, min(index + 1 + _GHOST_NEAR, len(sentences)))
+        for numbers in (earlier, later):
+            for number in numbers:
+                span = page.sentence(mention.start if number == index else sentences[number][0])
+                new_scene = self._cue("new_scene").search(self._read(span))
+                if new_scene and number > index:
+                    break
+                named = self._cast.within(page, span)
+                own = [other for other in named if other.person == mention.person]
+                text = masked(page.folded, span, own)
+                others = {other.person for other in named} & self._dead - {mention.person}
+                near = abs(number - index) <= _GHOST_NEAR and not others
+                if self._cue("named_ghost").search(text) or (
+                    near and self._cue("called_ghost").search(text)
+                ):
+                    return True
+                if new_scene:
+                    break
+        return False
 
     def _read(self, span: Span) -> str:
         return narration(self._cast, self._page, (span[0], min(span[1], span[0] + 2 * REACH)))
