@@ -91,6 +91,7 @@ from .formats.json_text import (
     json_objects as json_objects,
     parse_json as parse_json,
 )
+from .formats.messages import Messages as Messages
 from .formats.schema import json_schema as json_schema
 from .loading.fixtures import read_records as read_records
 from .loading.generators import generate_function as generate_function

@@ -12,6 +12,7 @@ from narrbench_core.concurrency.deadline import Deadline
 from narrbench_core.errors import CaseError, Skip
 from narrbench_core.formats.data_files import merge_settings
 from narrbench_core.formats.json_text import Json, JsonObject
+from narrbench_core.formats.messages import Messages
 from narrbench_core.records.llm import (
     Completion,
     Prompt,
@@ -118,6 +119,10 @@ class Context:
         """All `data_files` of a TOML file as one record. Tables and lists add up."""
         return merge_settings(record, self.data_files(package, language, name))
 
+    def messages(self, package: str, language: str) -> Messages:
+        """A translator for a plugin's messages, from all `data_files` named `messages.toml`."""
+        return Messages.read(self.data_files(package, language, "messages.toml"))
+
     def provider(self, name: str | None = None, model: str | None = None) -> BoundProvider:
         """An LLM. What is left out comes from the environment, then from the provider's default."""
         name, model = self._session.choose_model(name, model)
@@ -148,6 +153,11 @@ class Context:
         """Restart the case's time-out, after a wait of this many seconds."""
         if self._deadline is not None:
             self._deadline.restart(waiting)
+
+    def report_progress(self, step: str, done: int, total: int) -> None:
+        """Say how far a long answer has come, for a command that waits on just that answer."""
+        if (listener := self._session.on_progress) is not None:
+            listener(f"{self.task.name}, {step}" if self.task else step, done, total)
 
     def warn(self, message: str) -> None:
         """Show a warning with the scorecard, once."""

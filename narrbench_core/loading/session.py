@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -66,6 +66,8 @@ class Session:
         )
         #: An ordered set.
         self.warnings: dict[str, None] = {}
+        #: Hears `Context.report_progress`: the step, and how many of its parts are done.
+        self.on_progress: Callable[[str, int, int], None] | None = None
         if above := self.config.overlooked:
             self.warnings[f"{above} is not in the working folder, so it is not used: see -c"] = None
         self._built: dict[tuple[str, str], Any] = {}

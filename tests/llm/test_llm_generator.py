@@ -105,7 +105,7 @@ def test_a_long_book_goes_in_windows_and_loses_nothing(server, score, options):
 def test_halving_ends_when_nothing_fits(server, score):
     server.script(TOO_LONG)
     [result] = score(fixtures=[book()], evaluators="guardian").results
-    assert result.outcome == "error" and len(server.calls) < 8
+    assert result.outcome == "error" and not server.paid and len(server.calls) < 40
 
 
 @pytest.mark.parametrize("options", [{"max_chars": 1000}, {}])

@@ -117,8 +117,10 @@ def test_a_book_that_is_too_long_is_asked_for_in_windows(cli, project, requests,
     whole, too_long = requests(), "The maximum context length is 2048 tokens."
     project.write("batch/a.jsonl", [failure(request, too_long) for request in whole])
     assert cli(*words).code == 3 and len(requests()) >= 2 * len(whole)
-    project.write("batch/b.jsonl", [answer(request, '{"findings": []}') for request in requests()])
-    assert cli(*words).code == 0
+    for name, code in (("notes", 3), ("windows", 0)):
+        empty = '{"findings": [], "notes": []}'
+        project.write(f"batch/{name}.jsonl", [answer(request, empty) for request in requests()])
+        assert cli(*words).code == code
 
 
 def test_why_waits_for_its_answer(cli, requests, manuscript, monkeypatch):

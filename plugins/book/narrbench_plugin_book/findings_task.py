@@ -78,13 +78,12 @@ class FindingsTask(ReadingTask[Findings]):
                 findings = from_json(Findings, output).findings
             except ShapeError as error:
                 raise InvalidOutput(error.faults, output) from None
-            now: dict[str, _Placed] = {}
             parts = {part["id"]: part for part in window["chapters"]}
             for chapter_id, own in by_chapter(findings).items():
                 placed, lost = _shifted(parts.get(chapter_id), [findings[n] for n in own])
-                now[chapter_id] = placed
-                merged += _new(placed, before.get(chapter_id, [])) + lost
-            before = now
+                seen = before.setdefault(chapter_id, [])
+                merged += _new(placed, seen) + lost
+                seen += placed
         return to_json(Findings(tuple(merged)))
 
 

@@ -1,6 +1,14 @@
 """The `guardian` task: find what is wrong in a manuscript, and leave its devices alone."""
 
-from narrbench_plugin_book import FindingsTask
+from collections.abc import Sequence
+from typing import ClassVar
+
+from attrs import frozen
+
+from narrbench_core import Json, JsonObject, from_json, to_json
+from narrbench_plugin_book import Book, Findings, FindingsTask
+from narrbench_plugin_guardian.contradictions import distinct
+from narrbench_plugin_guardian.notes import BookNotes
 
 #: Each detector id, with what it reports and what it must not.
 DETECTORS = {
@@ -48,20 +56,36 @@ DETECTORS = {
 
 _LISTED = "\n".join(f"- `{name}`: {meaning}" for name, meaning in DETECTORS.items())
 
-GUARDIAN = FindingsTask(
+
+@frozen(slots=False, eq=False)
+class _GuardianTask(FindingsTask):
+    #: The halves of a contradiction may lie in different windows.
+    note_taking: ClassVar[BookNotes] = BookNotes()
+
+    def merge(
+        self, input: JsonObject, windows: Sequence[JsonObject], outputs: Sequence[Json]
+    ) -> Json:
+        findings = from_json(Findings, super().merge(input, windows, outputs)).findings
+        return to_json(Findings(tuple(distinct(findings, from_json(Book, input)))))
+
+
+GUARDIAN: FindingsTask = _GuardianTask(
     name="guardian",
     version="1",
     instructions=f"""\
 Check this manuscript for errors. `chapters` holds the text, `knowledgeBase` is the author's story \
 bible, and `worldConstraints` are the rules of the story's world. Either may be empty. The text \
-must also agree with itself, both in what it states and in what follows from that.
+must also agree with itself, both in what it states and in what follows from that. Hold each \
+particular, in asides too, against the rest of the book: names, looks, sides, ages, kin, who is \
+dead, who has or knows what, numbers, dates, directions and rules.
 
 Report each error once, under one of these detector ids:
 {_LISTED}
 
 For each finding give its `chapterId`, its `detectorId`, a `quote` copied exactly from that \
 chapter (the few words that are wrong, and never more than three sentences) and a `message` that \
-says what is wrong and why. Where two passages contradict each other, quote the later one, and \
+says, in the book's language, what is wrong and why. \
+Where two passages contradict each other, quote the later one, and \
 give the `chapterId` and a `quote` of the earlier one in `against`. \
 A literary device is not an error, and flagging one counts against \
 you. Matters of style and taste are not part of this task. If nothing is wrong, return no findings.\

@@ -8,7 +8,6 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from narrbench_core import (
-    AnswerPending,
     BoundProvider,
     Case,
     Context,
@@ -25,7 +24,9 @@ from narrbench_core import (
     read_text,
     within,
 )
-from narrbench_plugin_llm.reply import Reader, read_any_json, read_output, read_prose
+from narrbench_plugin_llm.calling import complete_all
+from narrbench_plugin_llm.note_taking import NoteTaking
+from narrbench_plugin_llm.reply import Reader, ReplyCutOff, read_any_json, read_output, read_prose
 
 #: About 15,000 English words: the findings of so much text fit a reply of the default length.
 WINDOW_CHARS = 90_000
@@ -53,6 +54,8 @@ class LlmGenerator:
     max_tokens: int = field(default=8192, validator=within(1))
     #: The largest input for one call. A longer book goes in windows, if its task allows.
     max_chars: int | None = field(default=None, validator=within(SMALLEST_WINDOW))
+    #: Whether windows are checked against notes on the rest of the book, if the task takes notes.
+    notes: bool = True
 
     def __attrs_post_init__(self) -> None:
         for name in ("prompt", "system"):
@@ -73,53 +76,90 @@ class LlmGenerator:
     def planned_calls(
         self, request: Request, context: Context
     ) -> list[tuple[BoundProvider, Prompt]]:
-        inputs = self._first_windows(request, context) or [request.input]
-        return [(self._llm(context), self._write(request, input, context)) for input in inputs]
+        limit = self._first_limit(request, context)
+        if limit is None:
+            requests = [request]
+        elif notes := self._note_taking(request, limit, context):
+            context.warn("the notes are not written yet: each window is counted with a full page")
+            windows = notes.windows(request.input, limit)
+            # A page of notes has as much room as the text, which therefore stands in for it.
+            requests = [
+                *notes.requests(request, limit),
+                *(evolve(request, input=window | {"notes": window}) for window in windows),
+            ]
+        else:
+            requests = [evolve(request, input=w) for w in _windows(request, limit, context)]
+        return [(self._llm(context), self._write(asked, context)) for asked in requests]
 
     async def generate(self, request: Request, context: Context) -> Json:
-        windows, read = self._first_windows(request, context), _reader(context)
+        limit = self._first_limit(request, context)
         while True:
-            outputs, pending = [], None
             try:
-                for input in windows or [request.input]:
-                    prompt = self._write(request, input, context)
-                    try:
-                        # An invalid reply is cached too: asking again must not buy a pass.
-                        reply = await self._llm(context).complete(prompt)
-                    except AnswerPending as error:
-                        pending = error  # The other windows join the same batch.
-                        continue
-                    outputs.append(read(reply, self.max_tokens))
+                if limit is None:
+                    return (await self._ask([request], context, "reading"))[0]
+                return await self._in_windows(request, limit, context)
             except PromptTooLong as error:
-                half = _size(input) // 2
-                windows = _windows(request, half, context) if half >= SMALLEST_WINDOW else None
-                if not windows or max(map(_size, windows)) >= _size(input):
+                limit = (limit or _size(request.input)) // 2
+                if limit < SMALLEST_WINDOW or not _can_split(request, limit, context):
                     raise _too_long(request, str(error)) from None
-                continue
-            if pending:
-                raise pending
-            return context.merge_windows(request, windows, outputs) if windows else outputs[0]
+            except ReplyCutOff:
+                # Only an input that went whole for the sake of its cross-references is cut up.
+                chosen = limit is not None or self.max_chars is not None
+                if chosen or _size(request.input) <= WINDOW_CHARS or not _note_taking(context):
+                    raise
+                limit = min(2 * WINDOW_CHARS, _size(request.input) - 1)
+                context.warn(
+                    "the findings of the whole book did not fit one reply, so it was read again "
+                    "in windows. Raise the generator's `max_tokens` to spare that"
+                )
 
-    def _first_windows(self, request: Request, context: Context) -> Sequence[JsonObject] | None:
-        """None when the input goes whole."""
-        size, limit = _size(request.input), self.max_chars or WINDOW_CHARS
-        if size <= limit:
+    async def _in_windows(self, request: Request, limit: int, context: Context) -> Json:
+        if notes := self._note_taking(request, limit, context):
+            windows = notes.windows(request.input, limit)
+            asked = notes.requests(request, limit)
+            answers = zip(asked, await self._ask(asked, context, "taking notes"), strict=True)
+            requests = notes.inform(request, windows, list(answers), limit, context)
+        else:
+            requests = [evolve(request, input=w) for w in _windows(request, limit, context)]
+        outputs = await self._ask(requests, context, "reading")
+        return context.merge_windows(request, [asked.input for asked in requests], outputs)
+
+    async def _ask(self, requests: Sequence[Request], context: Context, step: str) -> list[Json]:
+        prompts = [self._write(request, context) for request in requests]
+        replies = await complete_all(self._llm(context), prompts, context, step)
+        return [_reader(context)(reply, self.max_tokens) for reply in replies]
+
+    def _first_limit(self, request: Request, context: Context) -> int | None:
+        """The largest input for one call. None when the input goes whole."""
+        size = _size(request.input)
+        if self.max_chars is None:
+            if size <= WINDOW_CHARS or _note_taking(context):
+                return None
+            # A large bible may leave no room in our window, but the model may have it.
+            return WINDOW_CHARS if _can_split(request, WINDOW_CHARS, context) else None
+        if size <= self.max_chars:
+            return None
+        if not _windows(request, self.max_chars, context):
+            raise _too_long(request, f"the generator's max_chars is {self.max_chars:,}")
+        return self.max_chars
+
+    def _note_taking(self, request: Request, limit: int, context: Context) -> NoteTaking | None:
+        """None for a user's own prompt, schema or mapping, which know nothing of notes."""
+        own = self._system or self._prompt or self._schema or context.mapping
+        if own or not self.notes or (notes := _note_taking(context)) is None:
             return None
         try:
-            windows = _windows(request, limit, context)
+            notes.windows(request.input, limit)
         except PromptTooLong:
-            if self.max_chars is not None:
-                raise
-            return None  # A large bible leaves no room in our window, but the model may have it.
-        if windows is None and self.max_chars is not None:
-            raise _too_long(request, f"the generator's max_chars is {limit:,}")
-        return windows
+            context.warn(f"{limit:,} characters leave no room for notes, so windows carry nothing")
+            return None
+        return notes
 
     def _llm(self, context: Context) -> BoundProvider:
         return context.provider(self.provider, self.model)
 
-    def _write(self, request: Request, input: JsonObject, context: Context) -> Prompt:
-        request = evolve(request, input=input, output_schema=self._schema or request.output_schema)
+    def _write(self, request: Request, context: Context) -> Prompt:
+        request = evolve(request, output_schema=self._schema or request.output_schema)
         system, user = (t.fill(request) for t in self._templates(request.language, context))
         model = self._llm(context).model
         schema = request.output_schema if context.mapping is None else self._schema
@@ -181,8 +221,20 @@ def _size(input: JsonObject) -> int:
     return len(dump_json(input).decode())
 
 
-def _windows(request: Request, max_chars: int, context: Context) -> Sequence[JsonObject] | None:
-    return None if context.task is None else context.task.windows(request.input, max_chars)
+def _note_taking(context: Context) -> NoteTaking | None:
+    return getattr(context.task, "note_taking", None)
+
+
+def _windows(request: Request, max_chars: int, context: Context) -> Sequence[JsonObject]:
+    """Empty if the task needs its input whole."""
+    return (context.task and context.task.windows(request.input, max_chars)) or ()
+
+
+def _can_split(request: Request, max_chars: int, context: Context) -> bool:
+    try:
+        return bool(_windows(request, max_chars, context))
+    except PromptTooLong:
+        return False
 
 
 def _too_long(request: Request, why: str) -> PromptTooLong:

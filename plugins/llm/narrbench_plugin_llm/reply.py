@@ -12,10 +12,14 @@ Reader = Callable[[Completion, int], Json]
 _LIST = re.compile(r"\s*(?:```\w*\s*)?(\[.*\])\s*(?:```\s*)?", re.DOTALL)
 
 
+class ReplyCutOff(CaseError):
+    """The reply reached `max_tokens`."""
+
+
 def read_prose(reply: Completion, max_tokens: int) -> str:
     """The whole text. An unfinished reply is an error."""
     if reply.finish == "length":
-        raise CaseError(
+        raise ReplyCutOff(
             f"the reply was cut off (max_tokens is {max_tokens:,}). Raise the generator's "
             "`max_tokens`, or for a book lower its `max_chars`"
         )

@@ -28,7 +28,8 @@ You are a line editor. Read the chapters and report flaws of prose style, using 
 {detectors}
 
 Report each flawed passage once. Give its `chapterId`, the `detectorId`, a `quote` copied exactly
-from the chapter, and a short `message` that helps the author. The quote spans the flawed passage
+from the chapter, and a short `message` in the book's language that helps the author.
+The quote spans the flawed passage
 and stays within one paragraph. If the same words stand twice in the chapter, quote more, or give
 `start`, the offset in code points. Set `lane` to "suggestion".
 
