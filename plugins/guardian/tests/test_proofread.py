@@ -70,7 +70,9 @@ def test_a_hard_wrap_hides_no_slip(check):
 
 def test_a_habit_is_reported_once_with_its_count(check):
     (finding,) = check("他跑的很快。" * 9, "zh")
-    assert "9 times" in finding.message
+    assert (
+        finding.message == "“的”应作“得”：动词后面是程度或结果补语。全书共有 9 处，只报告这一处。"
+    )
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,9 @@ class Facts:
         for (person, (_, whose)), value in list(self._first.items()):
             if whose:
                 kinds = " ".join(inverse.get(kind, "") for kind in value.meanings).split()
-                words = f"{person.entry.title} is their {value.words}"
+                words = self._manuscript.say(
+                    "{name} is their {kin}", name=person.entry.title, kin=value.words
+                )
                 self._first.setdefault((whose, (KIN, person)), Value(words, frozenset(kinds)))
 
     @cached_property

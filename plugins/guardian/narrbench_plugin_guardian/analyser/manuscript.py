@@ -74,6 +74,7 @@ class Manuscript:
         self.book = book
         self.language = context.language(language)
         self.patterns = load_patterns(context, language)
+        self.say = context.messages(PACKAGE, language)
         self._context, self._locale = context, language
         self.pages = [
             Page(chapter.id, index, context.segment(chapter.content, language, book.names))

@@ -121,7 +121,7 @@ class Page:
     def cite(self, spans: Iterable[Span]) -> str:
         """The first few of these words, for a message."""
         words = dict.fromkeys(self.rules.joiner.join(self.text[a:b].split()) for a, b in spans)
-        return ", ".join(f"“{word}”" for word in list(words)[:_EXAMPLES])
+        return self.rules.say(", ").join(f"“{word}”" for word in list(words)[:_EXAMPLES])
 
     def _original(self, start: int, end: int) -> Span:
         gaps, shifts = self._gaps, self._shifts

@@ -64,6 +64,7 @@ class Rules:
     def __init__(self, context: Context, language: str) -> None:
         settings = _settings(context, language)
         self.fold = context.language(language).fold
+        self.say = context.messages(_PACKAGE, language)
         self.joiner, self.lengths = settings.joiner, settings.lengths
         self._placeholders = settings.placeholders
         self._patterns = {name: re.compile(p) for name, p in settings.patterns.items() if p}

@@ -72,12 +72,16 @@ def _action(manuscript: Manuscript, page: Page, mention: Mention, action: str) -
 
 
 def _message(manuscript: Manuscript, person: Person, death: int, speaks: bool) -> str:
+    say = manuscript.say
     if death < 0:
-        fact = "is dead before the story begins"
+        fact = say("is dead before the story begins")
     else:
         book = manuscript.book
-        fact = f"dies in {book.cite(book.chapters[death].id)}"
-    return (
-        f"{person.entry.title} {fact}, yet {'speaks' if speaks else 'acts'} here, "
-        "and nothing marks this as a memory, dream, letter or ghost."
+        fact = say("dies in {chapter}", chapter=book.cite(book.chapters[death].id))
+    return say(
+        "{name} {death}, yet {deed} here, and nothing marks this as a memory, dream, letter or "
+        "ghost.",
+        name=person.entry.title,
+        death=fact,
+        deed=say("speaks" if speaks else "acts"),
     )

@@ -17,7 +17,7 @@ _PRONOUN_REACH = 16
 
 
 def detect(manuscript: Manuscript, cast: Cast) -> Iterator[Finding]:
-    facts, patterns = Facts(manuscript, cast), manuscript.patterns
+    facts, patterns, say = Facts(manuscript, cast), manuscript.patterns, manuscript.say
     for page, sentence, topics in _on_topic(manuscript, facts):
         text = narration(cast, page, sentence)
         attributes = [name for name in facts.attributes if name in topics]
@@ -41,10 +41,15 @@ def detect(manuscript: Manuscript, cast: Cast) -> Iterator[Finding]:
             ]
             agrees = any(v.meanings & stated.value.meanings for values in held for v in values)
             if held and held[0] and not agrees:
-                of = f" to {relatives[0].entry.title}" if relatives[0] else ""
-                message = (
-                    f"The bible gives {people[0].entry.title}'s {table['label']}{of} as "
-                    f"“{held[0][-1].words}”, but here it is “{stated.value.words}”."
+                fact = say(table["label"])
+                if relatives[0]:
+                    fact = say("{fact} to {other}", fact=fact, other=relatives[0].entry.title)
+                message = say(
+                    "The bible gives {name}'s {fact} as “{held}”, but here it is “{stated}”.",
+                    name=people[0].entry.title,
+                    fact=fact,
+                    held=held[0][-1].words,
+                    stated=stated.value.words,
                 )
                 yield page.finding(ID, span, message)
 

@@ -19,8 +19,13 @@ def detect(manuscript: Manuscript, cast: Cast) -> Iterator[Finding]:
     for miss in misses:
         slip = miss.page.quote(miss.span)
         if slip not in strangers:
-            source = "the bible has" if miss.in_bible else "the book elsewhere has"
-            message = f"“{slip}” looks like a mistyped name: {source} “{miss.name}”."
+            message = manuscript.say(
+                "“{slip}” looks like a mistyped name: the bible has “{name}”."
+                if miss.in_bible
+                else "“{slip}” looks like a mistyped name: the book elsewhere has “{name}”.",
+                slip=slip,
+                name=miss.name,
+            )
             yield miss.page.finding(ID, miss.span, message)
 
 

@@ -24,5 +24,8 @@ def detect(manuscript: Manuscript, cast: Cast) -> Iterator[Finding]:
             yield slip.page.finding(ID, slip.span, slip.message)
         elif slip.habit not in told:
             told.add(slip.habit)
-            note = f" The book does this {repeats[slip.habit]} times; only this one is reported."
+            note = manuscript.say(
+                " The book does this {count} times; only this one is reported.",
+                count=repeats[slip.habit],
+            )
             yield slip.page.finding(ID, slip.span, slip.message + note)

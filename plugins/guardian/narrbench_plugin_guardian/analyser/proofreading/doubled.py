@@ -38,5 +38,7 @@ def slips(manuscript: Manuscript) -> Iterator[Slip]:
                 and end <= page.paragraph(start)[1]
                 and not patterns.ahead("{may_double}").match(text, start, end + _CONTEXT)
             ):
-                message = f"“{page.text[start : start + len(word)]}” is doubled: delete one."
+                message = manuscript.say(
+                    "“{word}” is doubled: delete one.", word=page.text[start : start + len(word)]
+                )
                 yield Slip(page, (start, end), message)

@@ -78,7 +78,11 @@ def slips(manuscript: Manuscript, cast: Cast) -> Iterator[Slip]:
         if not _is_coined(manuscript, cast, page, span) and not is_deliberate(
             manuscript, page, span
         ):
-            message = f"“{page.quote(span)}” has a wrong character: write “{right}”."
+            message = manuscript.say(
+                "“{word}” has a wrong character: write “{right}”.",
+                word=page.quote(span),
+                right=right,
+            )
             yield Slip(page, span, message, wrong)
 
 

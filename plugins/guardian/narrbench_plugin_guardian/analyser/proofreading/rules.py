@@ -99,8 +99,12 @@ def slips(manuscript: Manuscript) -> Iterator[Slip]:
                 continue
             if _applies(manuscript, page, (start, end), rule):
                 span = _with_neighbour(page, (start, end), forward=bool(rule.after))
-                change = f"“{page.text[start:end]}” should be “{right}”"
-                message = f"{change if right else f'Check “{page.quote(span)}”'}: {rule.why}."
+                message = manuscript.say(
+                    "“{word}” should be “{right}”: {why}." if right else "Check “{word}”: {why}.",
+                    word=page.text[start:end] if right else page.quote(span),
+                    right=right,
+                    why=manuscript.say(rule.why),
+                )
                 yield Slip(page, span, message, f"{word}>{right}" if rule.habit else None)
                 break
 

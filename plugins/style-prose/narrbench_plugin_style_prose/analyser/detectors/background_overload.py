@@ -23,6 +23,9 @@ def find(page: Page) -> Iterator[Flaw]:
         if len(distinct) >= _LEAST_TERMS and dense and end - start >= page.lengths.exposition:
             yield Flaw(
                 (start, end),
-                f"The scene stops for background ({page.cite(group)}). "
-                "Keep what the reader needs now, and let the rest come out in the action.",
+                page.rules.say(
+                    "The scene stops for background ({words}). "
+                    "Keep what the reader needs now, and let the rest come out in the action.",
+                    words=page.cite(group),
+                ),
             )

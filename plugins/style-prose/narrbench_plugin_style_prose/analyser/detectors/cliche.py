@@ -12,5 +12,8 @@ def find(page: Page) -> Iterator[Flaw]:
         if stale.intersection(group) or len({page.plain(*span) for span in group}) > 1:
             yield Flaw(
                 page.passage(group),
-                f"Stock phrasing: {page.cite(group)}. Say what is particular to this moment.",
+                page.rules.say(
+                    "Stock phrasing: {words}. Say what is particular to this moment.",
+                    words=page.cite(group),
+                ),
             )

@@ -25,6 +25,9 @@ def find(page: Page) -> Iterator[Flaw]:
         if sum([bool(before), gloss in plain, of_mind]) >= _SIGNS:
             yield Flaw(
                 page.passage([gestures[before[-1]] if before else gloss, gloss]),
-                f"The gesture is explained from {page.cite([gloss])} on. "
-                "Cut the explanation, and trust the gesture.",
+                page.rules.say(
+                    "The gesture is explained from {words} on. "
+                    "Cut the explanation, and trust the gesture.",
+                    words=page.cite([gloss]),
+                ),
             )

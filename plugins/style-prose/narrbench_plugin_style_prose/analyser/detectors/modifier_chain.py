@@ -23,7 +23,10 @@ def find(page: Page) -> Iterator[Flaw]:
     for group in page.clusters(piles):
         yield Flaw(
             page.passage(group),
-            f"Modifiers are piled up: {page.cite(group[:1])}. Keep the one or two that matter.",
+            page.rules.say(
+                "Modifiers are piled up: {words}. Keep the one or two that matter.",
+                words=page.cite(group[:1]),
+            ),
         )
 
 

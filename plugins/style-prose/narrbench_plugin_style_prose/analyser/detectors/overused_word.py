@@ -24,8 +24,12 @@ def find(page: Page) -> Iterator[Flaw]:
             if len(group) >= _TIMES and _careless(page, [close[span] for span in group]):
                 yield Flaw(
                     page.passage(group),
-                    f"{page.cite(group[:1])} comes {len(group)} times in a few lines. "
-                    "Cut most of them, or find the exact word for each.",
+                    page.rules.say(
+                        "{words} comes {count} times in a few lines. "
+                        "Cut most of them, or find the exact word for each.",
+                        words=page.cite(group[:1]),
+                        count=len(group),
+                    ),
                 )
 
 

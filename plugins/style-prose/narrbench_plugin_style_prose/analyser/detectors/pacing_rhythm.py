@@ -23,12 +23,17 @@ def find(page: Page) -> Iterator[Flaw]:
         ):
             yield Flaw(
                 page.passage(group),
-                f"{len(group)} events in one chain of {page.cite(group)}, all of one weight. "
-                "Slow down for the one that matters.",
+                page.rules.say(
+                    "{count} events in one chain of {words}, all of one weight. "
+                    "Slow down for the one that matters.",
+                    count=len(group),
+                    words=page.cite(group),
+                ),
             )
     for span in page.matches("runOn"):
         yield Flaw(
-            page.passage([span]), "Event follows event in one breath. Give the main one a sentence."
+            page.passage([span]),
+            page.rules.say("Event follows event in one breath. Give the main one a sentence."),
         )
     shortest = min(_LONG_IN_A_ROW * lengths.long_sentence, lengths.endless_sentence)
     for run in page.runs:
@@ -44,8 +49,11 @@ def find(page: Page) -> Iterator[Flaw]:
             if len(sentences) >= _LONG_IN_A_ROW or size >= lengths.endless_sentence:
                 yield Flaw(
                     page.passage(sentences),
-                    f"{size:,} characters go by without a short sentence. "
-                    "Split one, to give the reader a breath.",
+                    page.rules.say(
+                        "{size} characters go by without a short sentence. "
+                        "Split one, to give the reader a breath.",
+                        size=f"{size:,}",
+                    ),
                 )
 
 
@@ -53,5 +61,7 @@ def _choppy(page: Page, run: Sequence[Span]) -> Iterator[Flaw]:
     limit = page.lengths.clipped_sentence
     for clipped, alike in groupby(run, lambda span: span[1] - span[0] <= limit):
         if clipped and len(sentences := list(alike)) >= _CLIPPED_IN_A_ROW:
-            message = f"{len(sentences)} clipped sentences in a row. Let one of them run."
+            message = page.rules.say(
+                "{count} clipped sentences in a row. Let one of them run.", count=len(sentences)
+            )
             yield Flaw(page.passage(sentences), message)

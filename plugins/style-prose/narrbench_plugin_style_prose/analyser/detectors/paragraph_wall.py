@@ -27,8 +27,11 @@ def find(page: Page) -> Iterator[Flaw]:
         if size >= _BEYOND_SHAPE * page.lengths.wall or not _shaped(page, sentences):
             yield Flaw(
                 span,
-                f"One paragraph of {size:,} characters. "
-                "Break it where the subject, the time or the speaker changes.",
+                page.rules.say(
+                    "One paragraph of {size} characters. "
+                    "Break it where the subject, the time or the speaker changes.",
+                    size=f"{size:,}",
+                ),
             )
 
 

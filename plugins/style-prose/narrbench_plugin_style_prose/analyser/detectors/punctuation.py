@@ -21,10 +21,12 @@ def find(page: Page) -> Iterator[Flaw]:
     faults["A quotation mark or bracket has no partner."] = list(_unpaired(page))
     faults["Dashes, ellipses or exclamation marks crowd the passage."] = list(_crowded(page))
     messages: dict[Span, str] = {}
-    for message, spans in faults.items():
-        groups = page.clusters(spans)
+    for fault, spans in faults.items():
+        message, groups = page.rules.say(fault), page.clusters(spans)
         if len(groups) > _HABIT:
-            message += f" The chapter has {len(groups) - 1} more such places."
+            message += page.rules.say(
+                " The chapter has {count} more such places.", count=len(groups) - 1
+            )
             groups = groups[:1]
         messages |= {span: message for group in groups for span in group}
     for group in page.clusters(messages):

@@ -54,8 +54,12 @@ def _alike(run: Sequence[Span], key: Callable[[Span], object], least: int) -> li
 def _flaw(page: Page, sentences: Sequence[Span], how: str) -> Flaw:
     return Flaw(
         page.passage(sentences),
-        f"{len(sentences)} sentences in a row {how} and are of much the same length. "
-        "Join some, or vary how they begin.",
+        page.rules.say(
+            "{count} sentences in a row {how} and are of much the same length. "
+            "Join some, or vary how they begin.",
+            count=len(sentences),
+            how=page.rules.say(how),
+        ),
     )
 
 

@@ -24,8 +24,11 @@ def find(page: Page) -> Iterator[Flaw]:
         if end - start <= len(named) * page.lengths.plain_sentence:
             yield Flaw(
                 (start, end),
-                f"The narrator names the feeling: {page.cite(named)}. "
-                "Show it in what the character does, says or notices.",
+                page.rules.say(
+                    "The narrator names the feeling: {words}. "
+                    "Show it in what the character does, says or notices.",
+                    words=page.cite(named),
+                ),
             )
 
 
