@@ -7,12 +7,11 @@ from typing import Any
 from attrs import frozen
 
 from narrbench_core import Decision, JsonObject, Note, Scorecard
+from narrbench_plugin_report.book_page import render_book
 from narrbench_plugin_report.checks import STATES
 from narrbench_plugin_report.entries import MISTAKES, Entries, Entry
 from narrbench_plugin_report.figures import digest, overall, slices
 from narrbench_plugin_report.page import render_page
-from narrbench_plugin_report.passages import chapters as book_passages
-from narrbench_plugin_report.prose import Remark, annotate
 from narrbench_plugin_report.spending import COLUMNS, spending
 from narrbench_plugin_report.wording import moved, summary
 
@@ -61,19 +60,11 @@ class HtmlReport:
     def render_book(
         self, title: str, language: str, chapters: Iterable[JsonObject], notes: Iterable[Note]
     ) -> str:
-        """A whole manuscript, from `{id, title, content}` chapters. A note's `part` is an id."""
-        passages = book_passages({"chapters": list(chapters)})
-        remarks = [Remark(note) for note in notes]
-        return render_page(
-            "book.html",
-            "book.js",
-            title=title,
-            language=language,
-            prose=annotate(passages, remarks),
-            names=Counter(remark.name for remark in remarks),
-            looks={remark.look for remark in remarks},
-            labels=Counter(remark.note.label for remark in remarks if remark.note.label),
-        )
+        """A whole manuscript, from `{id, title, content}` chapters. A note's `part` is an id.
+
+        A note of the kind "context" is the other half of the note before it.
+        """
+        return render_book(title, language, chapters, notes)
 
 
 def _choices(entries: Sequence[Entry]) -> dict[str, list[Any]]:

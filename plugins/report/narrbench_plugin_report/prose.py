@@ -2,9 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from narrbench_core import Note, Span, paragraphs
 
@@ -20,6 +20,8 @@ KINDS = {
     "judge": ("§", "judge"),
     "info": ("•", "note"),
 }
+#: Marks that are nested at one place. Without a limit, a page could grow as its findings squared.
+_DEEPEST = 8
 
 
 @frozen
@@ -41,6 +43,8 @@ class Remark:
     #: Ties the mark in the text to the note beside it. 0 when there is no mark.
     number: int = 0
     span: Span = (0, 0)
+    #: Identifies it in a page that links to it.
+    key: int = 0
 
     @property
     def look(self) -> str:
@@ -63,6 +67,8 @@ class Piece:
     looks: Sequence[str] = ()
     #: The remarks that end with it.
     ending: Sequence[Remark] = ()
+    #: The latest to begin of the remarks that cover it.
+    under: Sequence[Remark] = ()
 
 
 @frozen
@@ -163,7 +169,7 @@ def _section(
             general.append(remark)
             continue
         span = max(start, starts[touched[0]]), min(end, ends[touched[-1]])
-        numbered = Remark(remark.note, remark.source, first, span)
+        numbered = evolve(remark, number=first, span=span)
         first += 1
         for block in touched:
             within.setdefault(block, []).append(numbered)
@@ -188,11 +194,15 @@ def _pieces(text: str, block: Span, remarks: Sequence[Remark]) -> Iterator[Piece
         opening.setdefault(max(remark.span[0], block[0]), []).append(remark)
         closing.setdefault(remark.span[1], []).append(remark)
     depth = dict.fromkeys(KINDS, 0)
+    covering: dict[int, Remark] = {}
     cuts = sorted({*block, *opening, *(end for end in closing if end < block[1])})
     for start, end in pairwise(cuts):
         for remark in opening.get(start, ()):
             depth[remark.look] += 1
+            covering[remark.number] = remark
         ending = closing.get(end, ())
-        yield Piece(text[start:end], [look for look in depth if depth[look]], ending)
+        under = list(islice(reversed(covering.values()), _DEEPEST))[::-1]
+        yield Piece(text[start:end], [look for look in depth if depth[look]], ending, under)
         for remark in ending:
             depth[remark.look] -= 1
+            del covering[remark.number]

@@ -111,6 +111,7 @@ def test_a_manuscript_narrows_to_one_detector(browse):
     notes = [Note("issue", "", word, "c", label=word) for word in ("one", "two")]
     page = browse(book("one\n\ntwo\n\nthree", notes))
     page.select_option("[name=label]", "two")
+    page.check("[name=only]")
     assert page.locator(".row:visible > p").all_text_contents() == ["two"]
 
 

@@ -98,5 +98,5 @@ def test_a_manuscript_is_shown_whole_and_a_note_without_a_place_is_kept():
     chapters = [{"id": "1", "title": "雨", "content": "他走了了。"}, {"id": "2", "content": "完。"}]
     notes = [Note("issue", "重复", "了了", "1", 2, 4), Note("fault", "Not checked: boom")]
     html = HtmlReport().render_book("书", "zh", chapters, notes)
-    assert '他走<mark class="issue">了了</mark>' in html
+    assert '他走<mark class="issue" data-note="0">了了</mark>' in html
     assert all(words in html for words in ("完。", "Not checked: boom", 'lang="zh"'))
