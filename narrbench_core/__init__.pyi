@@ -185,7 +185,7 @@ from .loading.fixtures import find_records as find_records
 from .loading.session import Session as Session, open_session as open_session
 from .protocols import Command as Command, Executor as Executor
 from .records.results import Finished as Finished, Job as Job
-from .running.dry_run import EstimateRow as EstimateRow
+from .running.dry_run import EstimateRow as EstimateRow, estimate_asking as estimate_asking
 from .running.parallel.ask_in_process import ask_apart as ask_apart
 from .running.parallel.pool import cores as cores
 from .running.parallel.session_copy import (

@@ -1,6 +1,7 @@
 """What a run would ask of LLMs, worked out without calling anything."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from attrs import frozen
 
@@ -10,6 +11,7 @@ from narrbench_core.formats.json_text import dump_json
 from narrbench_core.loading.session import Session
 from narrbench_core.records.llm import Usage, one_call, prompt_tokens, tokens_in
 from narrbench_core.records.results import Job
+from narrbench_core.records.task import Case, Task
 from narrbench_core.running.plan import Plan
 
 #: A six-scene story as JSON, or the findings of a few chapters.
@@ -52,7 +54,8 @@ def estimate_plan(session: Session, plan: Plan) -> Estimate:
     notes = dict.fromkeys(plan.blank.problems)
     for job in plan.jobs:
         try:
-            rows = [*_generator_calls(session, job, notes), *_judge_calls(session, plan, job)]
+            task = session.plugin("evaluators", job.evaluators[0]).task
+            rows = [*_generator_calls(session, job, task, notes), *_judge_calls(session, plan, job)]
         except (CaseError, Skip) as error:
             notes.setdefault(f"{job.generator} would give no answer to {job.case.id}: {error}")
             continue
@@ -68,8 +71,22 @@ def estimate_plan(session: Session, plan: Plan) -> Estimate:
     return Estimate(len(plan.jobs), summed, (*notes, *session.warnings))
 
 
-def _generator_calls(session: Session, job: Job, notes: dict[str, None]) -> Iterator[EstimateRow]:
-    task = session.plugin("evaluators", job.evaluators[0]).task
+def estimate_asking(
+    session: Session, generator: str, tasks: Sequence[Task[Any, Any]], case: Case[Any]
+) -> Estimate:
+    """What `ask` would take for this case, with a row for each task."""
+    notes: dict[str, None] = {}
+    rows = []
+    for task in tasks:
+        if calls := list(_generator_calls(session, Job(generator, (), case), task, notes)):
+            total = Estimate(0, tuple(calls), ())
+            rows.append(EstimateRow(task.name, calls[0].model, total.likely, total.most))
+    return Estimate(0, tuple(rows), (*notes, *session.warnings))
+
+
+def _generator_calls(
+    session: Session, job: Job, task: Task[Any, Any], notes: dict[str, None]
+) -> Iterator[EstimateRow]:
     system = session.system(job.generator, task.name)
     generator = system.generator
     if not hasattr(generator, "planned_calls"):

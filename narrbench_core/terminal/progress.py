@@ -17,7 +17,8 @@ def _roughly(seconds: float) -> str:
 
 
 class ProgressLine:
-    def __init__(self) -> None:
+    def __init__(self, counted: str = "answers scored") -> None:
+        self._counted = counted
         self._pace = Pace(time.monotonic)
         self._next = time.monotonic() + _QUIET_SECONDS
         self._live = sys.stderr.isatty()
@@ -27,13 +28,13 @@ class ProgressLine:
         if now < self._next:
             return
         self._next = now + (_REDRAW_SECONDS if self._live else _LOG_SECONDS)
-        line = f"{done}/{total} answers scored"
+        line = f"{done}/{total} {self._counted}"
         if each is not None and done < total:
             line += f", about {_roughly(each * (total - done))} left"
         print(
-            f"\r{line:<60}" if self._live else line, end="" if self._live else "\n", file=sys.stderr
+            f"\r{line:<79}" if self._live else line, end="" if self._live else "\n", file=sys.stderr
         )
 
     def clear(self) -> None:
         if self._live:
-            print(f"\r{'':<60}\r", end="", file=sys.stderr)
+            print(f"\r{'':<79}\r", end="", file=sys.stderr)

@@ -1,5 +1,6 @@
 """A book that does not fit one call is checked against notes on the rest of it."""
 
+import itertools
 import json
 import re
 import threading
@@ -115,15 +116,15 @@ def test_findings_that_overflow_the_reply_bring_windows(server, read):
 
 
 def test_the_windows_of_a_round_are_asked_at_once(server, read):
-    both = threading.Barrier(2, timeout=10)
+    both, arrivals = threading.Barrier(2, timeout=10), itertools.count()
 
     def answer(call):
-        both.wait()
+        if next(arrivals) < 2:
+            both.wait()
         return reader(call)
 
     server.answer = answer
-    assert halves(read(book(chapters=2, lines=70), max_chars=7000, notes=False)) == []
-    assert len(server.calls) == 2
+    assert halves(read(max_chars=LIMIT)) == [(BLUE, GREY)] and not both.broken
 
 
 def test_a_dry_run_counts_both_rounds(server, read):

@@ -27,6 +27,9 @@ MOST_NOTES = 80
 NOTED_BYTES = 40_000
 #: A window is asked again for each page of notes. Without a limit, cost grows as length squared.
 MOST_PAGES = 3
+#: A last page with less than this share of its room is not worth a call: the least relevant go.
+_LEAST_PAGE = 1 / 8
+_KEPT_AT_EACH_CUT = 0.98
 
 _TAKE_NOTES = f"""\
 `chapters` holds one part of a novel. Other readers will check the other parts for continuity \
@@ -121,11 +124,13 @@ class BookNotes:
             room = max_chars - _size(window | {"notes": {}})
             others = _outside(window, notes)
             pages = _pages(others, room)
-            if len(pages) > MOST_PAGES:
+            worth = len(pages) - (len(pages) > 1 and _size(pages[-1]) < _LEAST_PAGE * room)
+            if len(pages) > (allowed := min(worth, MOST_PAGES)):
                 others = _most_relevant_first(others, terms, window)
-                while len(pages) > MOST_PAGES:
-                    others = others[: len(others) * MOST_PAGES // len(pages)]
-                    pages = _pages(sorted(others), room)
+                others = others[: len(others) * (allowed + 1) // len(pages)]
+                while len(pages := _pages(sorted(others), room)) > allowed:
+                    others = others[: int(len(others) * _KEPT_AT_EACH_CUT)]
+            if worth > MOST_PAGES:
                 context.warn(
                     "the notes on this book are too many to show with every window, so each got "
                     "those that share most words with it. A longer context would miss less"

@@ -8,8 +8,9 @@ from narrbench_plugin_manuscript.arguments import (
 )
 from narrbench_plugin_manuscript.cast import infer_cast
 from narrbench_plugin_manuscript.chapter_names import ChapterNames, name_chapters
-from narrbench_plugin_manuscript.checking import Checked, Remark, check_manuscript
+from narrbench_plugin_manuscript.checking import check_manuscript
 from narrbench_plugin_manuscript.loading import Manuscript, load_book, load_manuscript
+from narrbench_plugin_manuscript.remarks import Checked, Remark
 
 __all__ = [
     "ChapterNames",

@@ -59,6 +59,8 @@ class _Character(_Facts):
     status: str | None = None
     dies_in: int | str | None = None
     gender: str | None = None
+    #: Whether this is the "I" of the narration.
+    narrator: bool = False
     #: Who is this character's sister, father and so on.
     kin: Mapping[str, str | tuple[str, ...]] = field(factory=dict)
     changes: tuple[_Change, ...] = ()
@@ -200,6 +202,8 @@ def _character(character: _Character, names: ChapterNames) -> JsonObject:
     for relation, others in character.kin.items():
         metadata[relation] = others if isinstance(others, str) else ", ".join(others)
     metadata |= _facts(character) | ({"gender": character.gender} if character.gender else {})
+    if character.narrator:
+        metadata["narrator"] = True
     if character.status is not None:
         metadata["status"] = status = character.status.strip().lower()
         if status not in _STATUSES:

@@ -1,15 +1,17 @@
 """Asking a system for a book's faults, and making each finding fit to show."""
 
 import asyncio
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from narrbench_core import (
     Case,
     CaseError,
     Context,
+    Estimate,
     InputError,
     InvalidOutput,
     Segmented,
@@ -17,54 +19,27 @@ from narrbench_core import (
     Skip,
     StopRun,
     ask,
+    estimate_asking,
     fingerprint,
     one_line,
     seldom_collecting,
     span_at,
 )
-from narrbench_plugin_book import Book, Finding, Findings, Fixture, locate_in
-from narrbench_plugin_manuscript.blocks import Position
+from narrbench_plugin_book import Against, Book, Finding, Findings, Fixture, locate_in
 from narrbench_plugin_manuscript.headings import letters
 from narrbench_plugin_manuscript.language import UNDETERMINED
 from narrbench_plugin_manuscript.loading import Manuscript
 from narrbench_plugin_manuscript.parallel import ask_in_shares, is_chapterwise, shares_of
+from narrbench_plugin_manuscript.remarks import ISSUE, SUGGESTION, Checked, Remark, find_passage
 
-ISSUE, SUGGESTION = "issue", "suggestion"
 #: The tasks of a check, with the lane of a finding that names none.
 _LANES = {"guardian": ISSUE, "style-prose": SUGGESTION}
 #: A quote of more words than this is about its sentence, and not about an ignored word in it.
 _WORDS_OF_A_SLIP = 3
 _ID_LENGTH = 8
+_CHAPTER_ID = re.compile(r"\bch-?\d+\b", re.ASCII | re.IGNORECASE)
 #: In text with no full stops, an id depends on only this many characters around its quote.
 _LONGEST_SENTENCE, _AROUND = 4000, 200
-
-
-@frozen
-class Remark:
-    """A finding with every field filled."""
-
-    #: It lasts until the sentence itself is edited.
-    id: str
-    chapter_id: str
-    detector_id: str
-    lane: str
-    start: int
-    end: int
-    quote: str
-    message: str
-    position: Position | None = None
-
-
-@frozen
-class Checked:
-    findings: tuple[Remark, ...]
-    words: int
-    ignored: int = 0
-    #: Why a task has no answer. With any, the lack of findings proves nothing.
-    errors: tuple[str, ...] = ()
-
-    def count(self, lane: str) -> int:
-        return sum(finding.lane == lane for finding in self.findings)
 
 
 async def check_manuscript(
@@ -141,6 +116,12 @@ async def _answers(
     return answers
 
 
+def estimate_check(manuscript: Manuscript, session: Session, generator: str) -> Estimate:
+    """What `check_manuscript` would ask of LLMs. Nothing is sent."""
+    tasks = [session.task(name) for name in _tasks(session, generator)]
+    return estimate_asking(session, generator, tasks, manuscript.case)
+
+
 def _tasks(session: Session, generator: str) -> list[str]:
     declared = session.tasks_of(generator)
     tasks = [name for name in _LANES if declared is None or name in declared]
@@ -171,6 +152,20 @@ def _placed(
             quote = one_line(finding.quote, 60)
             context.warn(f"dropped a finding whose quote is not in {where}: {quote}")
             continue
+        against = None
+        if finding.against and _cites_the_text(finding.against, book):
+            other = finding.against
+            against = find_passage(book, other.chapter_id, other.quote, (chapter.id, span))
+            if against:
+                against = evolve(
+                    against, position=manuscript.position(against.chapter_id, against.start)
+                )
+            elif not find_passage(book, other.chapter_id, other.quote):
+                quote = one_line(other.quote, 60)
+                context.warn(
+                    f"dropped a contradiction whose other half is not in the book: {quote}"
+                )
+                continue
         text, detector = chapter.content, finding.detector_id
         sentences = texts[chapter.id].sentences
         start, end = span_at(sentences, span[0]) or span
@@ -184,9 +179,26 @@ def _placed(
             finding.lane or lane,
             *span,
             quote,
-            (finding.message or "").strip() or f"Flagged as {detector}, with no reason given.",
+            _message(finding, manuscript),
             manuscript.position(chapter.id, span[0]),
+            against,
+            fingerprint(detector, letters(sentence))[:_ID_LENGTH],
         )
+
+
+def _cites_the_text(against: Against, book: Book) -> bool:
+    """A model that must fill every field may leave this blank, or cite the bible."""
+    if book.chapter(against.chapter_id) and against.quote.strip():
+        return True
+    cites_the_bible = bool(book.knowledge_base or book.world_constraints)
+    return bool(against.quote.strip()) and not cites_the_bible
+
+
+def _message(finding: Finding, manuscript: Manuscript) -> str:
+    """A system knows the chapters by their ids, which count a prologue or a dedication too."""
+    message = (finding.message or "").strip()
+    named = _CHAPTER_ID.sub(lambda id: manuscript.names.short.get(id[0].lower(), id[0]), message)
+    return named or f"Flagged as {finding.detector_id}, with no reason given."
 
 
 def _is_ignored(remark: Remark, ignored: Collection[str], code: str, context: Context) -> bool:
