@@ -1,9 +1,7 @@
 """A book that does not fit one call is checked against notes on the rest of it."""
 
-import itertools
 import json
 import re
-import threading
 
 import pytest
 
@@ -116,15 +114,15 @@ def test_findings_that_overflow_the_reply_bring_windows(server, read):
 
 
 def test_the_windows_of_a_round_are_asked_at_once(server, read):
-    both, arrivals = threading.Barrier(2, timeout=10), itertools.count()
+    unanswered = []
 
     def answer(call):
-        if next(arrivals) < 2:
-            both.wait()
+        unanswered.append(len(server.calls) - len(server.paid))
         return reader(call)
 
-    server.answer = answer
-    assert halves(read(max_chars=LIMIT)) == [(BLUE, GREY)] and not both.broken
+    server.answer, server.latency = answer, 0.3
+    read(max_chars=LIMIT, config={"run": {"concurrency": 3}})
+    assert max(unanswered) == 3
 
 
 def test_a_dry_run_counts_both_rounds(server, read):
