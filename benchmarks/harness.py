@@ -1,6 +1,6 @@
 """What the harness itself costs, beside pydantic-evals and a bare SDK loop.
 
-    python benchmarks/harness.py cases | large | startup | llm | cores [--peers PYTHON]
+    python benchmarks/harness.py cases | large | startup | first | english | llm | cores
 
 Every side is a fresh process in an empty folder, and the sides take turns. The peers are in
 benchmarks/requirements.txt, and `--peers` names another Python that has them.
@@ -152,6 +152,32 @@ def startup(given: argparse.Namespace) -> None:
     race(sides, 3 * given.rounds)
 
 
+def first(given: argparse.Namespace) -> None:
+    """A newcomer's first `narrbench run`, which derives the dictionaries, beside a later one."""
+    run = [*NARRBENCH, "run"]
+    take(run)  # For the bytecode, which pip compiles when it installs.
+    cold = 'rm -rf cold; XDG_CACHE_HOME="$PWD/cold" exec "$@"'
+    race({"a later run": run, "the first run": ["sh", "-c", cold, "sh", *run]}, given.rounds)
+
+
+def english(given: argparse.Namespace) -> None:
+    """A whole gate on twelve saved English stories, with every offline check."""
+    from narrbench_core import run
+
+    scorecard = run(
+        "local", config={"generators": {"local": {"tasks": ["story"]}}}, tags="en", save=False
+    )
+    inputs = {case.id: case.record for case in scorecard.cases}
+    write_lines(
+        "saved.jsonl", ({"input": inputs[o.case_id], "output": o.output} for o in scorecard.outputs)
+    )
+    sides = {
+        "import pydantic_evals": [given.peers, "-c", "import pydantic_evals"],
+        "narrbench score": [*NARRBENCH, "score", "saved.jsonl"],
+    }
+    race(sides, 3 * given.rounds)
+
+
 def llm(given: argparse.Namespace) -> None:
     from llm_calls import CONCURRENCY, loopback
 
@@ -193,7 +219,9 @@ def cores(given: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (cases, large, startup, llm, cores)}
+    measures = {
+        measure.__name__: measure for measure in (cases, large, startup, first, english, llm, cores)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))

@@ -25,6 +25,12 @@ jobs:
       - name: Install narrbench and the app
         run: pip install -r requirements.txt
       # --llm runs the safety judge. Without its key the step exits 3, and never passes.
+      - name: Keep the dictionaries that narrbench derives
+        uses: actions/cache@v4
+        with:
+          path: ~/.cache/narrbench
+          key: narrbench-${{ hashFiles('requirements.txt') }}
+          restore-keys: narrbench-
       - name: Gate
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from narrbench_core import Segmented
-from narrbench_plugin_zh import Chinese
+from narrbench_plugin_zh import Chinese, DiskCache
 from narrbench_plugin_zh.tokenizer import tokenizer
 from narrbench_plugin_zh.words import words
 
@@ -102,9 +102,10 @@ def test_uncommon_characters_raise_the_grade_unless_they_are_a_name():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets the cache folder the Linux way")
-def test_jieba_loads_once_quietly_and_mends_its_private_cache(tmp_path):
-    cache = tmp_path / "narrbench" / "jieba-0.42.1.cache"
-    cache.parent.mkdir()
+def test_jieba_loads_once_quietly_and_mends_its_private_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    DiskCache("jieba", "jieba").write("")
+    [cache] = (tmp_path / "narrbench").iterdir()
     cache.write_bytes(b"\0broken")
     script = (
         "from concurrent.futures import ThreadPoolExecutor\n"

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from narrbench_plugin_guardian.analyser.disk_cache import Store, load_once, look_up, packed
+from narrbench_plugin_guardian.analyser.packed_tables import look_up, packed
+from narrbench_plugin_zh import DiskCache, load_once
 
 #: The share of running text from which a word is common enough to be offered as a correction.
 COMMON = 1e-6
@@ -19,7 +20,7 @@ class Lexicon:
     """simplemma's words, with wordfreq's shares of running text."""
 
     def __init__(self, code: str) -> None:
-        store = Store(f"words-{code}", __name__, "simplemma", "wordfreq")
+        store = DiskCache(f"guardian-words-{code}", __name__, "simplemma", "wordfreq")
         #: The share of each common word.
         self.common: dict[str, float]
         self.common, self._table = store.get(lambda: _derive(code))
@@ -49,7 +50,8 @@ def _derive(code: str) -> tuple[dict[str, float], dict[str, str]]:
     listed = list(DefaultDictionaryFactory().get_dictionary(code))
     kinds = dict.fromkeys(shares, _NEITHER) | dict.fromkeys(listed, _WORD)
     kinds |= {word.lower(): _NAME for word in listed if word.istitle()}
-    entries = ((word, f"{kind}{shares.get(word, 0):.3g}") for word, kind in kinds.items())
+    written = {share: f"{share:.3g}" for share in {0, *shares.values()}}  # A few hundred.
+    entries = ((word, kind + written[shares.get(word, 0)]) for word, kind in kinds.items())
     return {w: share for w, share in shares.items() if share >= COMMON}, packed(entries, _WIDTH)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -14,8 +14,9 @@ from typing import Any
 
 from narrbench_core import HAN
 from narrbench_plugin_guardian.analyser.alphabetic_dictionary import CACHED_WORDS
-from narrbench_plugin_guardian.analyser.disk_cache import Store, load_once, look_up, packed
 from narrbench_plugin_guardian.analyser.manuscript import Manuscript
+from narrbench_plugin_guardian.analyser.packed_tables import look_up, packed
+from narrbench_plugin_zh import DiskCache, load_once
 
 HAN_RUN = re.compile(f"[{HAN}]+")
 #: Longer words are too few to change a comparison.
@@ -40,7 +41,7 @@ class Dictionary:
     """jieba's words with their counts and parts of speech, and pypinyin's readings."""
 
     def __init__(self) -> None:
-        stored = Store("characters", __name__, "jieba", "pypinyin").get(_derive)
+        stored = DiskCache("guardian-characters", __name__, "jieba", "pypinyin").get(_derive)
         self._words, self._pairs, self._total = (
             stored["words"],
             stored["pairs"],
@@ -117,16 +118,17 @@ def _derive() -> dict[str, Any]:
             by_sound[sound] += character
     pairs = defaultdict(list)
     phrases: dict[str, str] = {}
-    for word in sorted(counts, key=counts.__getitem__, reverse=True):
+    common = (word for word in counts if counts[word] >= _LEAST_COUNT.get(len(word), math.inf))
+    for word in sorted(common, key=counts.__getitem__, reverse=True):
         # jieba tags many a verb as a name, so only its rarer "names" are taken to be names.
         named = tags[word].startswith(("nr", "ns", "nt", "nz")) and counts[word] < _SURELY_A_WORD
-        if counts[word] < _LEAST_COUNT.get(len(word), math.inf) or (named and len(word) < 4):
+        if named and len(word) < 4:
             continue
         if len(word) == 2:
             pairs[word.translate(sounds)].append(word)
         else:
             phrases.setdefault(word.translate(sounds), word)
-    inside: Counter[str] = Counter()
+    inside: dict[str, int] = defaultdict(int)
     for word, count in counts.items():
         for character in word:
             inside[character] += count

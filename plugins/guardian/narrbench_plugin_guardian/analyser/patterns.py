@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from narrbench_core import Context, InputError, Skip, read_toml
-from narrbench_plugin_guardian.analyser.disk_cache import Store, load_once
+from narrbench_plugin_zh import DiskCache, load_once
 
 PACKAGE = "narrbench_plugin_guardian"
 _FILES = ("language.toml", "cast.toml", "facts.toml", "proofread.toml")
@@ -92,7 +92,7 @@ class Compiled:
     """Compiling takes longer than checking a novel does, so it is done once for all runs."""
 
     def __init__(self) -> None:
-        self._store = Store("patterns", "regex")
+        self._store = DiskCache("guardian-patterns", "regex")
         self._pickles: dict[str, bytes] = self._store.read() or {}
         self._saved = len(self._pickles)
 

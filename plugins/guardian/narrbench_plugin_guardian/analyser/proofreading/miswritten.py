@@ -20,10 +20,10 @@ from narrbench_plugin_guardian.analyser.chinese_dictionary import (
     look_alikes,
     surroundings,
 )
-from narrbench_plugin_guardian.analyser.disk_cache import load_once
 from narrbench_plugin_guardian.analyser.manuscript import Manuscript, Page, searchable
 from narrbench_plugin_guardian.analyser.proofreading.slip import Slip, is_deliberate
 from narrbench_plugin_guardian.analyser.proofreading.spelling import corrections
+from narrbench_plugin_zh import load_once
 
 if TYPE_CHECKING:
     from ahocorasick_rs import AhoCorasick
