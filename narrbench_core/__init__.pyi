@@ -88,6 +88,7 @@ from .formats.json_text import (
     JsonObject as JsonObject,
     dump_json as dump_json,
     fingerprint as fingerprint,
+    fingerprint_items as fingerprint_items,
     json_objects as json_objects,
     parse_json as parse_json,
 )

@@ -1,6 +1,7 @@
 """Reading files as people really save them, and writing files so that none is left half done."""
 
 import os
+import re
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -72,8 +73,9 @@ def read_json(path: Path, limit: int = MAX_FILE_BYTES, max_depth: int = MAX_DEPT
 def read_json_lines(path: Path) -> Iterator[tuple[int, Json]]:
     """Each value of a JSON Lines file with its line number. Blank lines are passed over."""
     text = read_text(path)
-    for index, line in enumerate(text.split("\n" if "\n" in text else "\r")):
-        if line := line.lstrip("\ufeff").strip():
+    # One line at a time: splitting would hold a large file twice.
+    for index, found in enumerate(re.finditer(".*\n?" if "\n" in text else "[^\r]*\r?", text)):
+        if line := found[0].lstrip("\ufeff").strip():
             yield index + 1, _parse(line, path, index, MAX_DEPTH)
 
 

@@ -4,7 +4,7 @@ import gc
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
@@ -77,8 +77,20 @@ def dump_tightly(value: object) -> bytes:
 
 def fingerprint(*values: object) -> str:
     """A short digest that changes with the data, but not with the order of its keys."""
-    data = orjson.dumps(values, _plain, orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS)
-    return hashlib.blake2b(data, digest_size=12).hexdigest()
+    return hashlib.blake2b(_canonical(values), digest_size=12).hexdigest()
+
+
+def fingerprint_items(items: Iterable[object]) -> str:
+    """`fingerprint(list(items))`, for more than would fit in memory at once."""
+    digest = hashlib.blake2b(b"[[", digest_size=12)
+    for index, item in enumerate(items):
+        digest.update(b"," * bool(index) + _canonical(item))
+    digest.update(b"]]")
+    return digest.hexdigest()
+
+
+def _canonical(value: object) -> bytes:
+    return orjson.dumps(value, _plain, orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS)
 
 
 def _plain(value: Any) -> Json:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -79,11 +80,14 @@ def _json_values(path: Path, as_lines: bool) -> Iterable[tuple[str, Json]]:
         raise
 
 
-def _lines(path: Path) -> list[tuple[str, Json]]:
-    rows = list(read_json_lines(path))
+def _lines(path: Path) -> Iterable[tuple[str, Json]]:
+    """Two lines settle that it is JSON Lines. The rest are parsed as they are wanted."""
+    rest = read_json_lines(path)
+    rows = list(islice(rest, 2))
     if len(rows) == 1 and isinstance(rows[0][1], list):
         return _document(path)
-    return _by_line(path, rows)
+    later = ((f"{path}, line {line}", value) for line, value in rest)
+    return chain(_by_line(path, rows), later) if rows else []
 
 
 def _by_line(path: Path, rows: Iterable[tuple[int, Json]]) -> list[tuple[str, Json]]:

@@ -38,7 +38,7 @@ from narrbench_core.scoring.summary import checked_counts, is_check, metrics_of,
 _SHOWN = 2000
 #: Distinct sets of figures that are kept for sharing.
 _SHARED = 20_000
-_NO_SLICES: Mapping[str, Counts] = {}
+NO_SLICES: Mapping[str, Counts] = {}
 # A plugin can also raise these two, which are not Exceptions, and spoils only its own case by it.
 _PLUGIN_FAULTS = (Exception, SystemExit, asyncio.CancelledError)
 _NOT_JSON = (JsonError, TypeError, ValueError, RecursionError)
@@ -295,15 +295,8 @@ class Worker:
             counts[PASS_RATE] = (int(passed), 1)
         if outcome == "scored" and passed is None and not any(d for _, d in counts.values()):
             outcome, reason = "skipped", found.reason or "nothing in this case could be scored"
-        # Most results of a large run repeat another's reason and figures, and so share them.
         reason = reason or found.reason
-        key = name, reason, *counts.items()
-        if (figures := self._figures.get(key)) is None:
-            metrics = {m: declared[m].value(*pair) for m, pair in counts.items() if pair[1]}
-            figures = reason, metrics, counts
-            if len(self._figures) >= _SHARED:
-                self._figures.clear()
-            self._figures[key] = figures
+        figures = self._shared_figures(name, reason, counts)
         slices = {part: checked_counts(scores, declared) for part, scores in found.slices.items()}
         return Result(
             job.generator,
@@ -313,12 +306,26 @@ class Worker:
             outcome,
             passed,
             *figures,
-            slices or _NO_SLICES,
+            slices or NO_SLICES,
             tuple(found.notes),
             lacking,
             None if context is None or context.usage is NO_USAGE else context.usage,
             found.advice,
         )
+
+    def _shared_figures(
+        self, name: str, reason: str, counts: Counts
+    ) -> tuple[str, Mapping[str, float], Counts]:
+        """Most results of a large run repeat another's reason and figures, and so share them."""
+        key = name, reason, *counts.items()
+        if (figures := self._figures.get(key)) is None:
+            declared = self._evaluator(name)[1]
+            metrics = {m: declared[m].value(*pair) for m, pair in counts.items() if pair[1]}
+            figures = reason, metrics, counts
+            if len(self._figures) >= _SHARED:
+                self._figures.clear()
+            self._figures[key] = figures
+        return figures
 
     def _explain(self, fault: BaseException, who: str, stops: list[str]) -> str:
         if isinstance(fault, asyncio.CancelledError) and self._coordinator.stopping:

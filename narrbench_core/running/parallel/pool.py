@@ -27,7 +27,7 @@ from narrbench_core.running.masking import is_masked
 from narrbench_core.running.parallel.child_process import PoolProcess
 from narrbench_core.running.parallel.session_copy import Blueprint, describe_session
 from narrbench_core.running.plan import Plan
-from narrbench_core.running.worker import Worker
+from narrbench_core.running.worker import NO_SLICES, Worker
 
 #: The CPU seconds of work that repay a process for starting and loading its language packs.
 WORK_FOR_A_PROCESS = 5.0
@@ -155,7 +155,23 @@ class Pool(Worker):
         self._waiting.append((job, future := asyncio.get_running_loop().create_future()))
         self._posted.set()
         finished: Finished | None = await future
-        return finished
+        if finished is None:
+            return None
+        return evolve(finished, results=tuple(self._adopted(job, r) for r in finished.results))
+
+    def _adopted(self, job: Job, result: Result) -> Result:
+        """An equal result. Unpickled, each has its own copy of what it could share."""
+        reason, metrics, counts = self._shared_figures(
+            result.evaluator, result.reason, result.counts
+        )
+        return evolve(
+            result,
+            case_id=job.case.id,
+            reason=reason,
+            metrics=metrics,
+            counts=counts,
+            slices=result.slices or NO_SLICES,
+        )
 
     async def _feed(self, blueprint: Blueprint) -> None:
         process, size = None, 1

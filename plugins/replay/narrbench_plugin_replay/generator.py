@@ -15,12 +15,12 @@ from narrbench_core import (
     Json,
     Request,
     Task,
-    fingerprint,
+    fingerprint_items,
     request_key,
 )
 from narrbench_plugin_replay.saved import Saved, read_saved
 
-_Index = dict[str, list[tuple[Saved, Case[Any] | None]]]
+_Index = dict[str, list[Saved]]
 
 
 @frozen(slots=False)
@@ -45,7 +45,7 @@ class Replay:
         return None if None in tasks else sorted(filter(None, tasks))
 
     def fingerprint(self, context: Context) -> str:
-        return fingerprint([item.output for item in self.saved])
+        return fingerprint_items(item.output for item in self.saved)
 
     def saved_answers(self, task: Task[Any, Any], case: Case[Any]) -> int:
         return len(self._answers(task, 0).get(request_key(task.name, case.id), ()))
@@ -56,7 +56,8 @@ class Replay:
         answers = self._answers(task, repeat).get(request.key)
         if not answers:
             raise CaseError(f"{self.path} has no saved output for this case")
-        saved, case = answers[repeat % len(answers)]
+        saved = answers[repeat % len(answers)]
+        case = saved.record and task.read_case(saved.record)
         if case is not None and task.disguise(case) != request.input:
             raise CaseError(f"the output in {self.path} was saved for a different input")
         if saved.error is not None:
@@ -82,5 +83,5 @@ class Replay:
                 except InputError as error:
                     raise InputError(f"{saved.record.place}: {error}") from None
             if case_id := case.id if case else saved.case_id:
-                index.setdefault(request_key(task.name, case_id, repeat), []).append((saved, case))
+                index.setdefault(request_key(task.name, case_id, repeat), []).append(saved)
         return index

@@ -1,10 +1,12 @@
 """Saved outputs, from {"input", "output"} lines or from a result file."""
 
+import marshal
 import re
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
 from narrbench_core import (
     InputError,
@@ -17,10 +19,18 @@ from narrbench_core import (
     read_records,
 )
 
+#: The format of `marshal` in which equal data gives equal bytes.
+_NO_REFERENCES = 2
+
+
+def _packed(output: Json) -> bytes:
+    return zlib.compress(marshal.dumps(output, _NO_REFERENCES), 1)
+
 
 @frozen
 class Saved:
-    output: Json
+    #: Packed, a story takes a tenth of the memory that it takes as data.
+    _output: bytes = field(converter=_packed, repr=False)
     #: The case that it answers, whole or by id.
     record: Record | None
     case_id: str | None = None
@@ -30,6 +40,10 @@ class Saved:
     error: str | None = None
     #: The app's own output, in a result file whose `output` was mapped from it.
     original: Json = None
+
+    @property
+    def output(self) -> Json:
+        return marshal.loads(zlib.decompress(self._output))
 
 
 def read_saved(path: Path, generator: str | None = None) -> list[Saved]:

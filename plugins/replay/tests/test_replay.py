@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from narrbench_core import StopRun, run
+from narrbench_core import StopRun, fingerprint, fingerprint_items, run
 
 CASE = {"childName": "Ada", "childAge": 6, "adventureTemplate": "picnic", "language": "en"}
 CHECK = ("--evaluator", "schema-validity", "--json", "out.json")
@@ -102,3 +102,8 @@ def test_a_case_that_the_saved_run_never_reached_is_an_error(cli, project):
     card = run(write, fixtures=cases, evaluators="schema-validity", concurrency=1)
     assert cli("score", card.path, *CHECK).code == 3
     assert outcomes(project)["Cy"] == ("error", None)
+
+
+@pytest.mark.parametrize("items", [[], ["a"], [{"b": 1, "a": [None, "é"]}, "text", 2.5]])
+def test_a_fingerprint_of_items_is_that_of_their_list_so_that_old_journals_resume(items):
+    assert fingerprint_items(iter(items)) == fingerprint(items)
