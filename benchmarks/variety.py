@@ -19,11 +19,11 @@ from narrbench_core import run
 Line = dict[str, Any]
 #: One story in this many is an edited copy of the one before it.
 COPY_EVERY = 50
-SENTENCES_A_SCENE = 5
+SENTENCES_A_SCENE = 2
 
 
 def line(number: int, name: str, texts: list[str], language: str = "en") -> Line:
-    case = {"caseId": f"c{number:06}", "childName": name, "childAge": 8, "language": language}
+    case = {"caseId": f"c{number:06}", "childName": name, "childAge": 6, "language": language}
     scenes = [
         {"sceneNumber": n, "text": text, "sceneDescription": "A garden."}
         for n, text in enumerate(texts, 1)
