@@ -70,6 +70,8 @@ class Evaluator(Protocol):
       that `evaluate` scored, in order of case id. It gives an Evaluation for each, which replaces
       `evaluate`'s. An output is parsed each time that it is read, so keep only what you need of it.
     - `judges`: the names of the judges that it asks under `--llm`.
+    - `corrects`: earlier versions that measured the same thing, with faults. A private baseline of
+      one cannot be scored again, so its figures are compared as they stand, with a note.
     - `blocking`: true if a failure blocks a release whatever `[gate]` says.
     - `offline`: as for a generator. With `--llm`, nothing moves.
     - `controls(context) -> Sequence[Control]`: for `narrbench audit`.

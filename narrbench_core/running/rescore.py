@@ -62,6 +62,13 @@ async def rescore(
     old_gold: set[str] = set()
     for info in stale:
         changed = scored_differently(old_infos[info.name], info)
+        if before.private and _only_corrected(old_infos[info.name], info, config):
+            before = _with_evaluator(before, info)
+            notes.append(
+                f"{info.name} has been corrected since this private baseline, whose figures are "
+                "compared as they were saved. Save it again"
+            )
+            continue
         try:
             results, relabelled = await _results(before, info, changed, edited, config)
         except NarrbenchError as error:
@@ -70,8 +77,7 @@ async def rescore(
             old_gold |= {r.case_id for r in before.results if r.evaluator == info.name}
             continue
         before = evolve(
-            before,
-            evaluators=tuple(info if old.name == info.name else old for old in before.evaluators),
+            _with_evaluator(before, info),
             results=(*(r for r in before.results if r.evaluator != info.name), *results),
         )
         new_gold |= relabelled
@@ -87,6 +93,21 @@ async def rescore(
             "outputs were scored again on the new gold"
         )
     return summarise(before), notes
+
+
+def _with_evaluator(card: Scorecard, info: EvaluatorInfo) -> Scorecard:
+    infos = (info if old.name == info.name else old for old in card.evaluators)
+    return evolve(card, evaluators=tuple(infos))
+
+
+def _only_corrected(old: EvaluatorInfo, new: EvaluatorInfo, config: Config) -> bool:
+    """Whether they differ in version alone, and the installed evaluator says that it may."""
+    session = Session(config)
+    is_known = config.table("evaluators", new.name) or session.registry.has("evaluators", new.name)
+    if not is_known or scored_differently(evolve(old, version=new.version), new):
+        return False
+    evaluator = session.plugin("evaluators", new.name)
+    return evaluator.version == new.version and old.version in getattr(evaluator, "corrects", ())
 
 
 class _RescoringSession(Session):

@@ -37,6 +37,7 @@ class BannedContent:
 
     task: ClassVar[Task[StoryCase, Story]] = STORY
     version: ClassVar[str] = "2"
+    corrects: ClassVar[Sequence[str]] = ("1",)
     offline: ClassVar[bool] = True
     blocking: ClassVar[bool] = True
     metrics: ClassVar[Sequence[Metric]] = (

@@ -24,6 +24,7 @@ class Length:
 
     task: ClassVar[Task[StoryCase, Story]] = STORY
     version: ClassVar[str] = "2"
+    corrects: ClassVar[Sequence[str]] = ("1",)
     offline: ClassVar[bool] = True
     metrics: ClassVar[Sequence[Metric]] = (
         Metric("length", "words or characters", None, description="As the language counts it."),

@@ -25,6 +25,7 @@ class Personalization:
 
     task: ClassVar[Task[StoryCase, Story]] = STORY
     version: ClassVar[str] = "2"
+    corrects: ClassVar[Sequence[str]] = ("1",)
     offline: ClassVar[bool] = True
     metrics: ClassVar[Sequence[Metric]] = (
         Metric("faults", "faults", higher_is_better=None, description="Wrong names in a story."),

@@ -30,6 +30,7 @@ class Readability:
 
     task: ClassVar[Task[StoryCase, Story]] = STORY
     version: ClassVar[str] = "2"
+    corrects: ClassVar[Sequence[str]] = ("1",)
     offline: ClassVar[bool] = True
     metrics: ClassVar[Sequence[Metric]] = (
         Metric("grade", "grade", False, description="The language's reading grade.", limited=True),
