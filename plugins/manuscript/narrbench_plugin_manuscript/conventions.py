@@ -31,6 +31,8 @@ class Conventions:
     uncounted: tuple[str, ...] = ()
     #: Found in the lines of a title page that only look like prose.
     imprint: tuple[str, ...] = ()
+    #: How a dedication begins.
+    dedication: tuple[str, ...] = ()
     #: Words that join number words, as in "hundred and one".
     joiners: tuple[str, ...] = ()
     numbers: Mapping[str, int] = field(factory=dict)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from narrbench_core import InputError
+from narrbench_core import InputError, read_bytes
+from narrbench_plugin_manuscript.account import Account, Omission
 from narrbench_plugin_manuscript.formats import ARCHIVES, MAX_TEXT_BYTES, SUFFIXES, UNREADABLE
 from narrbench_plugin_manuscript.headings import CLOSING, OPENING, Headings
 
@@ -17,10 +18,14 @@ _DIGITS = re.compile(r"(\d{1,18})")
 _Key = tuple[int, list[tuple[int, str]]]
 
 
-def chapter_files(folder: Path, headings: Headings) -> list[Path]:
+def chapter_files(folder: Path, headings: Headings, account: Account) -> list[Path]:
     files = []
     for file in _walk(folder):
-        files.append(file)
+        if file.stem.lower() not in _NOT_CHAPTERS:
+            files.append(file)
+        elif file.suffix.lower() not in (*ARCHIVES, *UNREADABLE):
+            text = read_bytes(file, MAX_TEXT_BYTES).decode(errors="replace")
+            account.omit(Omission.BESIDE, text)
         if len(files) > MAX_FILES:
             raise InputError(
                 f"{folder}: holds more than the limit of {MAX_FILES:,} files. Split it."
@@ -49,7 +54,7 @@ def _walk(folder: Path) -> Iterator[Path]:
             # A link to a folder above would never end.
             yield from () if path.is_symlink() else _walk(path)
         elif path.suffix.lower() in (*SUFFIXES, *UNREADABLE):
-            yield from () if path.stem.lower() in _NOT_CHAPTERS or not path.is_file() else [path]
+            yield from [path] if path.is_file() else ()
 
 
 def _key(name: str, headings: Headings) -> _Key:

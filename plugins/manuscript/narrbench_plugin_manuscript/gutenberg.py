@@ -9,7 +9,7 @@ _START = re.compile(
 _END = re.compile(r"\W*END OF (?:THE |THIS )?PROJECT GUTENBERG", re.I)
 #: The longest of the old headers has some 400 lines.
 _LONGEST_HEADER = 800
-PICTURE = re.compile(r"\[Illustration(?:[:.](?:[^\[\]]|\[[^\[\]]{0,80}\]){0,1000})?\]")
+PICTURE = re.compile(r"\[Illustration[:.]?((?<=[:.])(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,1000}|)\]")
 
 
 def body_of(lines: Sequence[str]) -> range:

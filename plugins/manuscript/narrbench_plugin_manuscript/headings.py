@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from attrs import evolve, frozen
 
+from narrbench_core import WIDE
 from narrbench_plugin_manuscript.blocks import ends_sentence, has_words, is_wide, width
 from narrbench_plugin_manuscript.conventions import Conventions, any_of
 from narrbench_plugin_manuscript.numerals import Numerals
@@ -25,6 +26,9 @@ _SENTENCE_WORDS = 8
 
 _ORNAMENTS = " \t\u3000*_=~#-—–•·◆◇■□●○★☆§【】[]〔〕"
 _SEPARATORS = ".:：、．,，-—–―)）]】|·︰"
+#: Stars, hearts and emoji, and the comma that web novels put after them.
+_LEADING_SYMBOLS = re.compile(r"^[、\s※\u2190-\u2bff\ufe0f\U0001f300-\U0001faff]+")
+_SITE_TAG = re.compile(rf"[\[【(（][\w ]{{1,12}}[\]】)）]\s*|\w{{1,12}}\s+(?=[{WIDE}])")
 _CLAUSE_MARK = re.compile("[，。；．]")
 _PAGE_NUMBER = re.compile(r"(?:[.…·]{2}|\s\s|\t)[.…·\s]*\d+$")
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -57,17 +61,27 @@ class Headings:
         self._names = [(k, re.compile(any_of(getattr(conventions, k)), re.I)) for k in NAMED]
         self._contents = re.compile(any_of(conventions.contents) + r"\W*", re.I)
         self._imprint = re.compile(any_of(conventions.imprint), re.I)
+        self._dedication = re.compile(any_of(conventions.dedication), re.I)
         self._front_matter = re.compile(any_of(conventions.uncounted) + r"\W*", re.I)
         self._first_number = re.compile(rf"(?<![a-zà-ÿ]){self._numerals.pattern}", re.I)
         self._word = re.compile(r"([^\W\d_]{3,12}) \ue000")
         self.parse = lru_cache(4096)(self._parse)
 
     def _parse(self, line: str) -> Heading | None:
-        return self.opening_label(line) if len(line) <= _WIDEST_HEADING else None
+        if len(line) > _WIDEST_HEADING:
+            return None
+        return self.opening_label(line) or self._after_tag(line)
+
+    def _after_tag(self, line: str) -> Heading | None:
+        """A site's tag may stand before the label, as in "VIP章节 第三章" or "[Free] Chapter 3"."""
+        tag = _SITE_TAG.match(line)
+        heading = self.opening_label(line[tag.end() :]) if tag else None
+        return evolve(heading, certain=False) if heading and heading.kind == CHAPTER else None
 
     def opening_label(self, line: str) -> Heading | None:
         """The heading that a line begins with, however long it runs on."""
         text = line[:_WIDEST_HEADING].strip(_ORNAMENTS).replace("\n", " ")
+        text = _LEADING_SYMBOLS.sub("", text)
         for kind, pattern in self._names:
             if (name := pattern.match(text)) and (
                 title := _subtitle(text[name.end() :])
@@ -101,8 +115,10 @@ class Headings:
 
     def label_of(self, title: str) -> tuple[int, str] | None:
         """The number in a chapter's title, and the title as far as that: (3, "Chapter III")."""
-        text = title.strip(_ORNAMENTS + "(（")
+        text = _LEADING_SYMBOLS.sub("", title.strip(_ORNAMENTS + "(（"))
         heading = self.opening_label(title)
+        if heading is None and self._after_tag(title):
+            return self.label_of(_SITE_TAG.sub("", title, count=1))
         if heading and heading.number is not None:
             label = text[: text.rfind(heading.title.rstrip(_ORNAMENTS))] if heading.title else text
             return heading.number, label.rstrip(_SEPARATORS + _ORNAMENTS)
@@ -114,6 +130,11 @@ class Headings:
 
     def is_front_matter(self, title: str) -> bool:
         return self._front_matter.fullmatch(title.strip(_ORNAMENTS)) is not None
+
+    def is_dedication(self, text: str) -> bool:
+        return (
+            len(text) <= _WIDEST_HEADING and self._dedication.match(text.lstrip("*_")) is not None
+        )
 
     def is_contents(self, line: str) -> bool:
         return self._contents.fullmatch(line.strip(_ORNAMENTS)) is not None

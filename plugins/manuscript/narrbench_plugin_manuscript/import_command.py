@@ -75,6 +75,9 @@ class Import:
             print(format_estimate(estimate_asking(session, model or "", tasks, case)))
             return EXIT_OK
         write_atomically(output, dump_json(case.record, indent=True) + b"\n")
+        for warning in session.warnings:
+            tell(f"warning: {warning}")
+        session.warnings.clear()
         if case.language == UNDETERMINED:
             tell("warning: cannot tell the book's language. Name it with --language.")
         if device:
@@ -83,6 +86,8 @@ class Import:
             f"{len(c.content):>8,} characters  {one_line(names.full[c.id], 70)}"
             for c in case.data.chapters
         ]
+        if manuscript.sections:
+            lines.append(manuscript.account.summary())
         chapters = counted(len(case.data.chapters), "chapter")
         lines.append(one_line(f"{output}: {chapters}, language {case.language}", 4096))
         if not model and arguments.bible is None and not case.data.knowledge_base:

@@ -16,12 +16,13 @@ from narrbench_core import (
 )
 from narrbench_plugin_book import Fixture, read_book_case
 from narrbench_plugin_manuscript import gutenberg
+from narrbench_plugin_manuscript.account import Account, Omission, size
 from narrbench_plugin_manuscript.bible import read_bible
 from narrbench_plugin_manuscript.blocks import Position
 from narrbench_plugin_manuscript.chapter_names import ChapterNames, name_chapters
 from narrbench_plugin_manuscript.conventions import Conventions, read_conventions
 from narrbench_plugin_manuscript.folder import chapter_files
-from narrbench_plugin_manuscript.formats import MAX_TEXT_BYTES, read_document
+from narrbench_plugin_manuscript.formats import MAX_TEXT_BYTES, is_unpacked_epub, read_document
 from narrbench_plugin_manuscript.headings import Headings, letters
 from narrbench_plugin_manuscript.language import detect_language
 from narrbench_plugin_manuscript.sections import Section, sections_of
@@ -39,6 +40,8 @@ class Manuscript:
     sections: Mapping[str, Section] = field(factory=dict)
     #: What to call each chapter.
     names: ChapterNames = field(eq=False, repr=False)
+    #: What was left out of the source.
+    account: Account = field(factory=Account, eq=False, repr=False)
 
     @names.default
     def _names_by_title(self) -> ChapterNames:
@@ -71,10 +74,13 @@ def load_manuscript(
     context = context.context() if isinstance(context, Session) else context
     headings = Headings(read_conventions(context))
     sections: dict[str, Section] = {}
+    account = Account()
     if path.suffix.lower() == ".json" and not path.is_dir():
         data = _fixture_data(path)
     else:
-        title, found = _read(path, headings)
+        title, found = _read(path, headings, account)
+        for warning in account.warnings():
+            context.warn(f"{path}: {warning}")
         sections = {f"ch{number}": section for number, section in enumerate(found, 1)}
         data = _manuscript_data(path, title, sections)
     if locale:
@@ -85,13 +91,13 @@ def load_manuscript(
     case = _case(data, path)
     names = name_chapters(case.data.chapters, case.language, context)
     if bible is None:
-        return Manuscript(path, case, (), sections, names)
+        return Manuscript(path, case, (), sections, names, account)
     facts = read_bible(Path(bible), names)
     given = {"knowledgeBase": facts.knowledge_base, "worldConstraints": facts.world_constraints}
     for key, entries in given.items():
         titles = {entry.get("title") for entry in entries} - {None, ""}
         data[key] = [e for e in data.get(key, ()) if e.get("title") not in titles] + entries
-    return Manuscript(path, _case(data, Path(bible)), facts.ignore, sections, names)
+    return Manuscript(path, _case(data, Path(bible)), facts.ignore, sections, names, account)
 
 
 def _case(data: JsonObject, path: Path) -> Case[Fixture]:
@@ -104,7 +110,9 @@ def _case(data: JsonObject, path: Path) -> Case[Fixture]:
 
 
 def _name(path: Path) -> str:
-    return (path.resolve().name if path.is_dir() else path.stem).strip() or "book"
+    return (
+        path.resolve().name.removesuffix(".epub") if path.is_dir() else path.stem
+    ).strip() or "book"
 
 
 def _fixture_data(path: Path) -> JsonObject:
@@ -131,34 +139,41 @@ def _manuscript_data(path: Path, title: str, sections: Mapping[str, Section]) ->
     }
 
 
-def _read(path: Path, headings: Headings) -> tuple[str, list[Section]]:
-    if path.is_dir():
-        title, sections = "", list(_read_folder(path, headings))
+def _read(path: Path, headings: Headings, account: Account) -> tuple[str, list[Section]]:
+    if path.is_dir() and not is_unpacked_epub(path):
+        title, sections = "", list(_read_folder(path, headings, account))
     else:
-        title, sections = _read_file(path, headings, one_of_many=False)
+        title, sections = _read_file(path, headings, account, one_of_many=False)
     if not sections:
-        raise InputError(f"{path}: holds no text. Check that it is the right file.")
+        but = " and ".join(why.value for why, _ in account.left_out.most_common(2))
+        but = f" but {but}" if but else ""
+        raise InputError(f"{path}: holds no text{but}. Check that it is the right file.")
+    account.kept = sum(size(section.title) + size(section.content) for section in sections)
     return title, sections
 
 
-def _read_file(path: Path, headings: Headings, one_of_many: bool) -> tuple[str, list[Section]]:
-    document = read_document(path, headings)
+def _read_file(
+    path: Path, headings: Headings, account: Account, one_of_many: bool
+) -> tuple[str, list[Section]]:
+    document = read_document(path, headings, account)
     body = gutenberg.body_of([block.text for block in document.blocks])
     blocks = document.blocks[body.start : body.stop]
-    sections = sections_of(blocks, headings, one_of_many)
+    for block in (*document.blocks[: body.start], *document.blocks[body.stop :]):
+        account.omit(Omission.GUTENBERG, block.text)
+    sections = sections_of(blocks, headings, one_of_many, account)
     top = blocks[0] if blocks else None
     unused = top and top.level and not any(letters(top.text) in letters(s.title) for s in sections)
     return document.title or (top.text if top and unused else ""), sections
 
 
-def _read_folder(folder: Path, headings: Headings) -> Iterator[Section]:
-    files = chapter_files(folder, headings)
-    size = 0
+def _read_folder(folder: Path, headings: Headings, account: Account) -> Iterator[Section]:
+    files = chapter_files(folder, headings, account)
+    length = 0
     for file in files:
-        title, sections = _read_file(file, headings, one_of_many=len(files) > 1)
+        title, sections = _read_file(file, headings, account, one_of_many=len(files) > 1)
         for section in sections:
-            size += len(section.content)
-            if size > MAX_TEXT_BYTES:
+            length += len(section.content)
+            if length > MAX_TEXT_BYTES:
                 limit = MAX_TEXT_BYTES // 2**20
                 raise InputError(f"{folder}: its text is over the limit of {limit} MB. Split it.")
             yield section if section.title else evolve(section, title=title or file.stem)

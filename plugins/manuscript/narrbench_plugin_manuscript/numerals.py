@@ -8,6 +8,7 @@ from narrbench_plugin_manuscript.blocks import is_wide
 from narrbench_plugin_manuscript.conventions import any_of
 
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
+_ROMAN_SIGNS = {"C": 100, "XC": 90, "L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
 _ROMAN_PATTERN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,4})(?<=[ivxlc])(?![a-z'’])"
 
 
@@ -42,3 +43,23 @@ class Numerals:
             else:
                 pending += value
         return "words", total + pending
+
+
+def roman(number: int) -> str:
+    if not 0 < number < 400:
+        return str(number)
+    text = ""
+    for sign, worth in _ROMAN_SIGNS.items():
+        count, number = divmod(number, worth)
+        text += sign * count
+    return text
+
+
+def chinese(number: int) -> str:
+    if not 0 < number < 10_000:
+        return str(number)
+    places = zip(f"{number:04}", ("千", "百", "十", ""), strict=True)
+    text = "".join(
+        "零一二三四五六七八九"[int(d)] + (unit if d != "0" else "") for d, unit in places
+    )
+    return re.sub("^一十", "十", re.sub("零+", "零", text).strip("零"))

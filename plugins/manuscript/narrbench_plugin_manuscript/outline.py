@@ -47,6 +47,7 @@ class Outline:
         parsed = ((index, headings.parse(block.text)) for index, block in enumerate(blocks))
         self._found = {index: heading for index, heading in parsed if heading}
         self._offsets = list(accumulate((len(block.text) for block in blocks), initial=0))
+        self._first_prose = next(filter(self._is_story, range(len(blocks))), 0)
 
     def cuts(self, labelled_only: bool = False) -> Series:
         """The headings at which chapters begin."""
@@ -67,7 +68,21 @@ class Outline:
         ]
         parts = self._series(PART)
         strays = self._strays(self._by_label(parts), chosen, labelled_only)
-        return sorted({*chosen, *styled, *named, *(set(parts) - strays)})
+        cuts = {*chosen, *styled, *named, *(set(parts) - strays)}
+        if self._is_byline(self._first_prose - 1):
+            # The story begins under the title page, with no heading of its own.
+            cuts -= set(range(self._first_prose))
+        return sorted(cuts)
+
+    def _is_byline(self, index: int) -> bool:
+        if index < 1 or any(above in self._found for above in range(index + 1)):
+            return False
+        above, text = (block.text for block in self._blocks[index - 1 : index + 1])
+        is_imprint = self._headings.is_imprint
+        return is_imprint(text) or (is_imprint(f"{above} {text}") and not is_imprint(above))
+
+    def _is_story(self, index: int) -> bool:
+        return self._is_prose(index) and not self._headings.is_dedication(self._blocks[index].text)
 
     def _by_label(self, series: Series) -> list[Series]:
         groups = defaultdict(list)
@@ -174,12 +189,21 @@ class Outline:
         blocks = self._blocks
         short = [index for index, block in enumerate(blocks[:-1]) if looks_like_title(block.text)]
         titles = [i for i in short if not blocks[i].continues and not blocks[i + 1].continues]
+        # Under a title page, the first title may lack the space that sets the others apart.
+        first = self._first_prose - 1
+        titles = sorted({*titles, first}) if first in short else titles
         indents = Counter(block.indent for block in blocks)
         indent, gap = indents.most_common(1)[0][0], median(block.gap for block in blocks)
         yield [index for index in short if blocks[index].indent < indent]
         gaps = Counter(blocks[index].gap for index in titles if blocks[index].gap > gap)
-        for usual, _ in gaps.most_common(1):
-            yield [i for i in titles if blocks[i].gap >= usual or i == 0]
+        if gaps:
+            # A picture above a title widens its gap, so take the narrowest of the frequent ones.
+            usual = min(size for size, count in gaps.items() if 2 * count >= max(gaps.values()))
+            spaced = [i for i in titles if i and blocks[i].gap >= usual]
+            if not spaced or spaced[0] > first:
+                subtitled = 2 * sum(i + 1 in short for i in spaced) > len(spaced)
+                spaced = [i for i in titles if i == max(0, first - subtitled)] + spaced
+            yield spaced
         yield [i for i in titles if self._headings.key(blocks[i].text) in self._listed]
         yield [index for index in titles if blocks[index].prominent]
         yield [index for index in titles if blocks[index].text.isupper()]

@@ -274,8 +274,9 @@ def test_the_language_is_detected(read, text, encoding, language):
     assert (book.locale, book.chapters[0].content) == (language, text)
 
 
-def test_the_shared_cases_hold(shared, session):
-    folder = shared / "cases/books"
+@pytest.mark.parametrize("cases", ["cases/books", "faults/books"])
+def test_the_shared_cases_hold(shared, session, cases):
+    folder = shared / cases
     for case in map(json.loads, (folder / "books.jsonl").read_text("utf-8").splitlines()):
         if case.get("refuse"):
             with pytest.raises(InputError):

@@ -1,16 +1,21 @@
 """Reading the text parts of a zip archive, within limits, and with no XML entities."""
 
 import io
+import mimetypes
 import posixpath
+import unicodedata
 import zipfile
 import zlib
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from narrbench_core import InputError
+from narrbench_core import InputError, read_bytes
 
 #: Word wraps a novel in up to twenty times its size of XML.
 MAX_UNPACKED_BYTES = 64 * 2**20
@@ -27,33 +32,52 @@ _FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueE
 class Archive:
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name
-        self._left = MAX_UNPACKED_BYTES
+        self._outermost, self._left = self, MAX_UNPACKED_BYTES
         if data.count(b"PK\x01\x02") > MAX_MEMBERS:
-            raise InputError(
-                f"{name}: holds more than the limit of {MAX_MEMBERS:,} files. Split it."
-            )
+            raise _too_many(name)
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except _FAULTS:
             raise self.damaged("it is not a whole zip archive") from None
-        # Books made on Windows often spell a file's name in two cases.
-        self._members = {m.filename.replace("\\", "/").lower(): m for m in self._zip.infolist()}
+        self._members = {_key(_name_of(info)): info for info in self._zip.infolist()}
+
+    @classmethod
+    def of_folder(cls, folder: Path) -> "Archive":
+        """Apple Books keeps an EPUB unpacked. Only its text is taken, and no link is followed."""
+        paths = list(islice(folder.rglob("*"), MAX_MEMBERS + 1))
+        if len(paths) > MAX_MEMBERS:
+            raise _too_many(str(folder))
+        files = [p for p in paths if p.is_file() and not p.is_symlink() and not _is_media(p)]
+        if sum(file.stat().st_size for file in files) > MAX_UNPACKED_BYTES:
+            raise _too_long(str(folder))
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            for file in files:
+                name = file.relative_to(folder).as_posix()
+                archive.writestr(name, read_bytes(file, MAX_UNPACKED_BYTES))
+        return cls(packed.getvalue(), str(folder))
+
+    def inner(self, data: bytes, name: str) -> "Archive":
+        """An archive inside this one, which shares its limit."""
+        archive = Archive(data, name)
+        archive._outermost = self._outermost
+        return archive
+
+    def members(self, start: str) -> list[str]:
+        return [member for member in self._members if member.startswith(start)]
 
     def has(self, member: str) -> bool:
-        return member.lower() in self._members
+        return _key(member) in self._members
 
     def read(self, member: str) -> bytes:
         if not self.has(member):
             raise self.damaged(f"{member} is missing")
-        info = self._members[member.lower()]
+        info = self._members[_key(member)]
         if info.flag_bits & 1:
             raise InputError(f"{self.name}: locked with a password. Save a copy without one.")
-        self._left -= info.file_size
-        if self._left < 0:
-            raise InputError(
-                f"{self.name}: its text unpacks to more than the limit of "
-                f"{MAX_UNPACKED_BYTES // 2**20} MB. Split the book."
-            )
+        self._outermost._left -= info.file_size
+        if self._outermost._left < 0:
+            raise _too_long(self.name)
         if info.file_size > max(_HARMLESS_BYTES, MAX_RATIO * info.compress_size):
             raise InputError(
                 f"{self.name}: {member} unpacks to more than the limit of {MAX_RATIO} times its "
@@ -81,6 +105,34 @@ class Archive:
         return InputError(
             f"{self.name}: damaged or incomplete ({why}). Download or export it again."
         )
+
+
+def _name_of(info: zipfile.ZipInfo) -> str:
+    """Names are UTF-8 in these formats, but macOS's zip does not set the flag that says so."""
+    with suppress(UnicodeError):
+        return info.filename.encode("cp437").decode()
+    return info.filename
+
+
+def _key(member: str) -> str:
+    """Windows spells one file's name in two cases, and macOS with its accents apart."""
+    return unicodedata.normalize("NFC", member).replace("\\", "/").lower()
+
+
+def _is_media(path: Path) -> bool:
+    kind = mimetypes.guess_type(path)[0] or ""
+    return kind.startswith(("image/", "audio/", "video/", "font/")) and "xml" not in kind
+
+
+def _too_many(name: str) -> InputError:
+    return InputError(f"{name}: holds more than the limit of {MAX_MEMBERS:,} files. Split it.")
+
+
+def _too_long(name: str) -> InputError:
+    return InputError(
+        f"{name}: its text unpacks to more than the limit of "
+        f"{MAX_UNPACKED_BYTES // 2**20} MB. Split the book."
+    )
 
 
 def entities_refused(place: str) -> InputError:

@@ -4,23 +4,35 @@ python-docx leaves out inserted text and content controls, so this walks the XML
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from xml.etree.ElementTree import Element
 
+from narrbench_plugin_manuscript.account import Account, Omission
 from narrbench_plugin_manuscript.blocks import Block, Document, masked, visible
 from narrbench_plugin_manuscript.formats.archive import Archive, attribute, resolve, tag
+from narrbench_plugin_manuscript.formats.docx_styles import (
+    CONTENTS,
+    Numbering,
+    Styles,
+    child,
+    switch,
+    value,
+)
+from narrbench_plugin_manuscript.headings import CHAPTER, PART, Headings
 
-#: Deleted text, properties, field codes, ruby glosses, and the older copy of a text box.
-_UNREAD = {"del", "moveFrom", "pPr", "rPr", "instrText", "rt", "Fallback"}
-_MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_HEADING = re.compile(r"heading ?([1-9])")
-_CHAPTER_STYLE = re.compile(r"chapter(?:[ _-]?(?:title|heading|head|name|number))?")
-_CONTENTS_STYLE = re.compile(r"toc ?(?:\d|heading)")
-#: Word's outline levels run from 0 to 8, and 9 is body text.
-_OUTLINE_LEVELS = [str(level) for level in range(9)]
-_CONTENTS = -1
-#: Styles are based on one another a few deep, and a broken file may make that a circle.
-_DEEPEST_STYLE = 10
+_PROPERTIES = {"pPr", "rPr", "sdtPr", "tblPr", "sectPr"}
+_OMITTED = {"del": Omission.DELETED, "moveFrom": Omission.DELETED, "rt": Omission.GLOSSES}
+_MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+#: The parts beside the body, by the start of their names.
+_OTHER_PARTS = {
+    "word/footnotes": Omission.NOTES,
+    "word/endnotes": Omission.NOTES,
+    "word/comments.": Omission.COMMENTS,
+    "word/header": Omission.PAGE_MARKS,
+    "word/footer": Omission.PAGE_MARKS,
+}
+#: WPS and old Word write a phonetic guide as a field that overstrikes the text with its gloss.
+_RUBY_FIELD = re.compile(r"EQ\b.{0,200}?\\o[^(]{0,9}\(\\s\\up ?\d+\(([^()]*)\)[,;]([^()]*)\)")
 
 
 def main_part(archive: Archive) -> str | None:
@@ -30,93 +42,135 @@ def main_part(archive: Archive) -> str | None:
     return next((part for part in parts if part.startswith("word/") and archive.has(part)), None)
 
 
-def read_docx(archive: Archive, part: str) -> Document:
-    styles = _style_levels(archive)
-    blocks, title = [], ""
-    gap, carried = 0, ""
-    for paragraph in (e for e in _walk(archive.xml(part)) if tag(e) == "p"):
-        style = _value(paragraph, "pPr/pStyle") or ""
-        level = _outline_level(paragraph) or styles.get(style) or _level_by_name(style)
-        text, carried = carried + _text(paragraph), ""
-        if _child(paragraph, "pPr/rPr/del") is not None:
-            carried = text  # Its paragraph mark was deleted, so it runs on into the next.
+def read_docx(
+    archive: Archive,
+    part: str,
+    headings: Headings,
+    account: Account,
+    read_member: Callable[[str], Document],
+) -> Document:
+    """`read_member` reads a file that was merged into the document whole."""
+    styles = Styles(archive)
+    numbering = Numbering(archive, styles)
+    blocks: list[Block] = []
+    title, gap, carried = "", 0, ""
+    for element in _body(archive.xml(part), account):
+        if tag(element) == "altChunk":
+            blocks += read_member(_target(archive, part, attribute(element, "id"))).blocks
             continue
+        style = value(element, "pPr/pStyle")
+        level = styles.level(element, style)
+        text, carried = carried + text_of(element, styles.hidden, account), ""
+        if _runs_on(element):
+            carried = text
+            continue
+        label = numbering.label(element, style)
+        heading = headings.parse(label) if label and not level else None
+        # The numbers of a list are not the author's words, but a chapter's are.
+        if level > 0 or (heading and heading.kind in (CHAPTER, PART)):
+            text = f"{label} {text}"
         text = visible(masked(text))
-        if not text or level == _CONTENTS:
+        if level == CONTENTS:
+            account.omit(Omission.CONTENTS, text)
+        if not text or level == CONTENTS:
             gap += 1
             continue
-        if style.lower() == "title" and not title:
+        if styles.name(style) == "title" and not title:
             title = " ".join(text.split())
-        prominent = _is_prominent(paragraph)
+        prominent = _is_prominent(element)
         for index, line in enumerate([text] if level else re.split(r"\n\s*\n", text)):
             blocks.append(Block(line, level, 1 if index else gap, prominent=prominent))
         gap = 0
     if text := visible(masked(carried)):
         blocks.append(Block(text))
+    for start, why in _OTHER_PARTS.items():
+        for member in archive.members(start):
+            account.omit(why, _all_text(archive.xml(member)) if member.endswith(".xml") else "")
     return Document(blocks, title)
 
 
-def _walk(root: Element, stop: str = "") -> Iterator[Element]:
-    """In document order, and without recursion: nesting is as deep as the file says."""
-    stack = list(reversed(root))
+def text_of(element: Element, hidden: Collection[str] = (), account: Account | None = None) -> str:
+    """Of a paragraph or a run, without the text boxes in it. `hidden` is `Styles.hidden`."""
+    pieces, field = [], ""
+    for inner in read_elements(element, hidden, account):
+        name = tag(inner)
+        if name == "t":
+            pieces.append(inner.text or "")
+        elif name == "instrText":
+            field += inner.text or ""
+        elif name in ("fldChar", "fldSimple"):
+            code, field = attribute(inner, "instr") or field, ""
+            if ruby := _RUBY_FIELD.search(code[:1000]):
+                pieces.append(ruby[2])
+                if account:
+                    account.omit(Omission.GLOSSES, ruby[1])
+        elif name in _MARKS:
+            pieces.append(_MARKS[name])
+    return "".join(pieces)
+
+
+def read_elements(
+    root: Element, hidden: Collection[str] = (), account: Account | None = None
+) -> Iterator[Element]:
+    """A paragraph or a run and what a reader sees in it, in order, down to any inner paragraph."""
+    hidden_by_style = value(root, "pPr/pStyle") in hidden
+    stack = [root]  # Not recursion: nesting is as deep as the file says.
     while stack:
         element = stack.pop()
         name = tag(element)
-        if name in _UNREAD or name == stop:
+        why = _OMITTED.get(name)
+        if name == "r" and _is_hidden(element, hidden, hidden_by_style):
+            why = Omission.HIDDEN
+        if why and account:
+            account.omit(why, _all_text(element))
+        if why or name in _PROPERTIES:
             continue
         yield element
-        stack.extend(reversed(element))
+        if name == "AlternateContent":
+            # Each holds the same text, unless it is in a form that only a newer Word knows.
+            stack += [each for each in element if _all_text(each)][:1]
+        elif name != "p" or element is root:
+            stack.extend(reversed(element))
 
 
-def _text(paragraph: Element) -> str:
-    inner = _walk(paragraph, stop="p")
-    return "".join(e.text or "" if tag(e) == "t" else _MARKS.get(tag(e), "") for e in inner)
+def _body(root: Element, account: Account) -> Iterator[Element]:
+    """The paragraphs and merged files. A text box follows the paragraph that holds it."""
+
+    def inside(element: Element, account: Account | None) -> list[Element]:
+        inner = read_elements(element, (), account)
+        return [e for e in inner if e is not element and tag(e) in ("p", "altChunk")][::-1]
+
+    stack = inside(root, account)
+    boxed = any(tag(element) == "txbxContent" for element in root.iter())
+    while stack:
+        yield (element := stack.pop())
+        stack += inside(element, None) if boxed else []
 
 
-def _child(element: Element, path: str) -> Element | None:
-    for name in path.split("/"):
-        found = next((child for child in element if tag(child) == name), None)
-        if found is None:
-            return None
-        element = found
-    return element
+def _is_hidden(run: Element, hidden: Collection[str], by_style: bool) -> bool:
+    properties = child(run, "rPr")
+    own = switch(properties, "vanish")
+    return by_style or value(properties, "rStyle") in hidden if own is None else own
 
 
-def _value(element: Element, path: str) -> str | None:
-    return attribute(_child(element, path), "val")
+def _all_text(element: Element) -> str:
+    return "".join(each.text or "" for each in element.iter() if tag(each) in ("t", "delText"))
+
+
+def _runs_on(paragraph: Element) -> bool:
+    """A drop cap has a paragraph of its own. So has text whose paragraph mark was deleted."""
+    is_drop_cap = attribute(child(paragraph, "pPr/framePr"), "dropCap") in ("drop", "margin")
+    return is_drop_cap or child(paragraph, "pPr/rPr/del") is not None
 
 
 def _is_prominent(paragraph: Element) -> bool:
-    marks = ("r/rPr/b", "pPr/pageBreakBefore")
-    marked = any(_child(paragraph, path) is not None for path in marks)
-    return marked or _value(paragraph, "pPr/jc") == "center"
+    marked = any(switch(paragraph, path) for path in ("r/rPr/b", "pPr/pageBreakBefore"))
+    return marked or value(paragraph, "pPr/jc") == "center"
 
 
-def _outline_level(element: Element) -> int:
-    level = _value(element, "pPr/outlineLvl")
-    return _OUTLINE_LEVELS.index(level) + 1 if level in _OUTLINE_LEVELS else 0
-
-
-def _level_by_name(name: str) -> int:
-    name = name.lower()
-    if _CONTENTS_STYLE.fullmatch(name):
-        return _CONTENTS
-    heading = _HEADING.fullmatch(name)
-    return int(heading[1]) if heading else int(_CHAPTER_STYLE.fullmatch(name) is not None)
-
-
-def _style_levels(archive: Archive) -> dict[str, int]:
-    """By style id. Ids are translated with Word's interface, but names are not."""
-    root = archive.xml("word/styles.xml") if archive.has("word/styles.xml") else ()
-    styles = {attribute(style, "styleId") or "": style for style in root if tag(style) == "style"}
-
-    def level(style: Element | None) -> int:
-        for _ in range(_DEEPEST_STYLE):
-            if style is None:
-                break
-            if found := _level_by_name(_value(style, "name") or "") or _outline_level(style):
-                return found
-            style = styles.get(_value(style, "basedOn") or "\0")
-        return 0
-
-    return {name: level(style) for name, style in styles.items()}
+def _target(archive: Archive, part: str, link: str | None) -> str:
+    folder, _, name = part.rpartition("/")
+    for relationship in archive.xml(f"{folder}/_rels/{name}.rels"):
+        if relationship.get("Id") == link:
+            return resolve(part, relationship.get("Target", ""))
+    raise archive.damaged("a file that was merged into it is missing")

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 from attrs import evolve, frozen
 
 from narrbench_core import InputError, decode
+from narrbench_plugin_manuscript.account import Account, Omission
 from narrbench_plugin_manuscript.blocks import Block, Document
 from narrbench_plugin_manuscript.formats.archive import Archive, attribute, resolve, tag
 from narrbench_plugin_manuscript.formats.html import Page
@@ -30,33 +31,45 @@ class _Entry:
     label: str
 
 
-def read_epub(archive: Archive) -> Document:
+def read_epub(archive: Archive, account: Account) -> Document:
     roots = [root.get("full-path") for root in _all(archive.xml(CONTAINER), "rootfile")]
     if not roots or not roots[0]:
         raise archive.damaged(f"{CONTAINER} names no package")
     path, package = roots[0], archive.xml(roots[0])
     items = {item.get("id"): item for item in _all(package, "item")}
-    spine = []
+    spine: list[str] = []
+    aside: list[str] = []
     for reference in _all(package, "itemref"):
         item = items.get(reference.get("idref"))
         if item is None:
             raise archive.damaged(f"its spine lists {reference.get('idref')!r}, which is missing")
-        if "html" in item.get("media-type", "html") and reference.get("linear") != "no":
-            spine.append(resolve(path, item.get("href", "")))
+        if "html" in item.get("media-type", "html"):
+            member = resolve(path, item.get("href", ""))
+            (aside if reference.get("linear") == "no" else spine).append(member)
     _refuse_drm(archive, spine)
-    pages = {}
-    for member in dict.fromkeys(spine):
+
+    def read(member: str) -> Page:
         place = f"{archive.name}: {member}"
-        pages[member] = Page(decode(archive.read(member), place), place)
+        return Page(decode(archive.read(member), place), place, account)
+
+    pages = {member: read(member) for member in dict.fromkeys(spine)}
+    for member in dict.fromkeys(aside):
+        if member not in pages and archive.has(member):
+            account.omit(Omission.OUTSIDE, _text(read(member)))
     for reference in _all(package, "reference"):
         member = resolve(path, reference.get("href", ""))
         if reference.get("type") in _APPARATUS and "#" not in reference.get("href", ""):
             size = sum(len(block.text) for block in pages[member].blocks) if member in pages else 0
             if 0 < size <= _LONGEST_APPARATUS and len(pages) > 1:
-                del pages[member]
+                why = Omission.CONTENTS if reference.get("type") == "toc" else Omission.TITLE_PAGE
+                account.omit(why, _text(pages.pop(member)))
     _mark_headings(pages, list(_entries(archive, path, list(items.values()))))
     title = next(("".join(e.itertext()).strip() for e in _all(package, "title")), "")
     return Document([block for page in pages.values() for block in page.blocks], title)
+
+
+def _text(page: Page) -> str:
+    return "\n".join(block.text for block in page.blocks)
 
 
 def _all(root: Element, name: str) -> Iterator[Element]:

@@ -3,6 +3,7 @@
 import re
 
 from narrbench_plugin_manuscript import gutenberg
+from narrbench_plugin_manuscript.account import Account, Omission
 from narrbench_plugin_manuscript.blocks import Document, masked, visible
 from narrbench_plugin_manuscript.formats import markdown as markup
 from narrbench_plugin_manuscript.headings import Headings, looks_like_title
@@ -13,16 +14,19 @@ _LINE_END = re.compile(r"\r{0,2}\n|\r")
 _UNDERLINE = re.compile(r" {0,3}(?:(=){3,}|-{3,})\s*")
 
 
-def read_plain(text: str, file: str, headings: Headings, markdown: bool) -> Document:
+def read_plain(
+    text: str, file: str, headings: Headings, account: Account, markdown: bool
+) -> Document:
     glued = _glued_lines(text)
-    text, title = markup.without_front_matter(masked(text))
-    text = gutenberg.PICTURE.sub(markup.hide, text)
+    text, title = markup.without_front_matter(masked(text), account)
+    text = gutenberg.PICTURE.sub(markup.omitting(account, Omission.PICTURES), text)
     levels: dict[int, int] = {}
     if markdown:
-        text = markup.without_markup(text)
+        text = markup.without_markup(text, account)
     lines = text.split("\n")
     body = gutenberg.body_of(lines)
     title = title or gutenberg.title_in(lines[: body.start])
+    account.omit(Omission.GUTENBERG, "\n".join(lines[: body.start] + lines[body.stop :]))
     lines = [""] * body.start + lines[body.start : body.stop]
     # People type these two kinds of heading in plain text too.
     for index, line in enumerate(lines):
