@@ -1,6 +1,7 @@
 """Books, their gold labels, and the matching of findings."""
 
 from narrbench_plugin_book.cases import read_book_case, read_forked_book
+from narrbench_plugin_book.cast import guess_cast
 from narrbench_plugin_book.editions import distance_band, make_editions
 from narrbench_plugin_book.evaluator import FindingsEvaluator
 from narrbench_plugin_book.findings import Against, Finding, Findings
@@ -70,6 +71,7 @@ __all__ = [
     "chapter_windows",
     "distance_band",
     "fork_problems",
+    "guess_cast",
     "locate",
     "locate_in",
     "make_editions",

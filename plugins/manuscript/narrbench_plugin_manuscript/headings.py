@@ -205,7 +205,7 @@ def looks_like_title(text: str) -> bool:
         return not ends_sentence(text)
     words = [word for word in text.split() if len(word) > 4]
     if ends_sentence(text):
-        capitals = len(words) > 1 and not any(word[0].islower() for word in words)
+        capitals = len(words) > 1 and not any(w[0].islower() for w in (*words, text.split()[-1]))
         return text.isupper() or (capitals and not text.endswith((*_QUOTES, "”", "’")))
     return len(text.split()) < _SENTENCE_WORDS or not any(word[0].islower() for word in words)
 
