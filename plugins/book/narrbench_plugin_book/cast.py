@@ -26,6 +26,8 @@ _PLENTY = 30
 _CLEAR_LEAD = 4
 #: A full name is used at least once for this many uses of the given name alone.
 _SHORT_PER_FULL = 50
+#: A line may break inside a name.
+_WRAP = re.compile(r"\n(?<=[a-z.]\n)(?=[A-Z][a-z])")
 
 
 @frozen
@@ -59,7 +61,7 @@ def guess_cast(
     """
     files = [*context.data_files(__name__, language, "cast.toml"), *files]
     cues = merge_settings(_Cues, files)
-    text = "\n\n".join(chapter.content for chapter in book.chapters)
+    text = _WRAP.sub(" ", "\n\n".join(chapter.content for chapter in book.chapters))
     try:
         cued = _found((*cues.cues, *patterns), cues, text)
         if sum(count > 1 for count in cued.values()) < _PLENTY:

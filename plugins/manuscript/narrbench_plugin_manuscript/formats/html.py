@@ -70,8 +70,10 @@ class Page:
         if "<!ENTITY" in text:
             raise entities_refused(file)
         text, self._unclosed = _prepared(text, file)
+        body = LexborHTMLParser(text).body
+        self._last = _open_at_the_end(body)
         # Without recursion: nesting is as deep as the file says. A name stands for an end tag.
-        stack: list[LexborNode | str | None] = [LexborHTMLParser(text).body]
+        stack: list[LexborNode | str | None] = [body]
         while stack:
             node = stack.pop()
             if isinstance(node, str):
@@ -126,7 +128,7 @@ class Page:
         if why in (Omission.PAGE_MARKS, Omission.GLOSSES):
             return why if _is_short(node) else None
         # An element that nobody closed holds the rest of the book, which is not what it marks.
-        return None if why and name in self._unclosed and _runs_to_the_end(node) else why
+        return None if why and name in self._unclosed and node.mem_id in self._last else why
 
     def _read_heading_group(self, node: LexborNode) -> bool:
         """A number and its title are one heading."""
@@ -140,9 +142,9 @@ class Page:
 
     def _read_picture(self, node: LexborNode, description: str) -> None:
         """A picture may be a word's first letter, or the whole of a heading."""
-        is_first = not any(piece.strip() for piece in reversed(self._pieces))
-        is_heading = self._level and not (node.parent and node.parent.text().strip())
-        if is_first and (is_heading or _INITIAL.fullmatch(description)):
+        is_first = not any(piece.strip() for piece in self._pieces[:1] + self._pieces[-4:])
+        is_heading = is_first and self._level and node.parent and _is_blank(node.parent)
+        if is_heading or (is_first and _INITIAL.fullmatch(description)):
             self._pieces.append(description)
         else:
             self._account.omit(Omission.PICTURES, description)
@@ -228,18 +230,23 @@ def _is_short(node: LexborNode) -> bool:
     return True
 
 
+def _is_blank(node: LexborNode) -> bool:
+    return _is_short(node) and not node.text().strip()
+
+
 def _is_drop_cap(node: LexborNode, attributes: _Attributes) -> bool:
     marked = _DROP_CAP.search(attributes.get("class") or "") and _is_short(node)
     return bool(marked and _INITIAL.fullmatch(node.text().strip()))
 
 
-def _runs_to_the_end(start: LexborNode) -> bool:
-    node: LexborNode | None = start
-    while node is not None and node.tag != "body":
-        following = node.next
-        while following is not None:
-            if following.is_element_node or (following.text_content or "").strip():
-                return False
-            following = following.next
-        node = node.parent
-    return True
+def _open_at_the_end(body: LexborNode | None) -> set[int]:
+    """The `mem_id` of each element that nothing follows."""
+    found = set()
+    node = body
+    while node is not None:
+        if node.is_element_node:
+            found.add(node.mem_id)
+            node = node.last_child
+        else:
+            node = None if (node.text_content or "").strip() else node.prev
+    return found
