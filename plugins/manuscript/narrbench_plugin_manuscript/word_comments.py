@@ -18,6 +18,7 @@ from docx.text.run import Run
 
 from narrbench_core import InputError, Messages, Span, paragraphs, read_bytes
 from narrbench_plugin_manuscript.formats import MAX_ARCHIVE_BYTES
+from narrbench_plugin_manuscript.formats.docx import read_elements
 from narrbench_plugin_manuscript.loading import Manuscript
 from narrbench_plugin_manuscript.remarks import Remark
 
@@ -29,11 +30,6 @@ _NOT_INK = re.compile("[\\s\x00-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff-]+")
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _TEXT, _RUN, _PARAGRAPH = qn("w:t"), qn("w:r"), qn("w:p")
 _BREAKS = (_PARAGRAPH, qn("w:br"), qn("w:cr"))
-_READ = (
-    ".//*[self::w:t or self::w:p or self::w:br or self::w:cr]"
-    "[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:rt"
-    " or ancestor::*[local-name() = 'Fallback'])]"
-)
 #: An lxml element.
 _Element = Any
 
@@ -95,7 +91,7 @@ class _Ink:
         self._elements: list[_Element] = []
         pieces: list[str] = []
         breaks = []
-        for element in document.element.body.xpath(_READ):
+        for element in read_elements(document.element.body, deep=True):
             if element.tag in _BREAKS:
                 breaks.append(len(pieces))
             elif element.tag == _TEXT and (piece := _ink(element.text or "")):

@@ -71,6 +71,13 @@ def test_a_comment_lies_on_its_words_however_word_cut_the_runs(cli, project):
     )
 
 
+def test_a_comment_passes_over_the_hidden_text_that_import_leaves_out(cli, project):
+    save(project, run("Not the the end. ", "<w:vanish/>") + run(SLIP))
+    assert commented(cli, project) == [[1, "the the"]]
+    (mark,) = docx.Document(project.folder / "out.docx").element.xpath("//w:commentRangeStart")
+    assert mark.getprevious().text.endswith("opened ")
+
+
 def test_tracked_changes_links_and_tabs_are_kept(cli, project):
     change = 'w:id="1" w:author="Ed"'
     save(

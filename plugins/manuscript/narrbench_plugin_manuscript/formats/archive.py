@@ -152,7 +152,8 @@ def resolve(source: str, link: str) -> str:
 
 def tag(element: Element) -> str:
     """Without its namespace, which differs between versions of each format."""
-    return element.tag.rpartition("}")[2]
+    # lxml keeps XML comments, whose tag is a function.
+    return str(element.tag).rpartition("}")[2]
 
 
 def attribute(element: Element | None, name: str) -> str | None:

@@ -110,9 +110,9 @@ def text_of(element: Element, hidden: Collection[str] = (), account: Account | N
 
 
 def read_elements(
-    root: Element, hidden: Collection[str] = (), account: Account | None = None
+    root: Element, hidden: Collection[str] = (), account: Account | None = None, deep: bool = False
 ) -> Iterator[Element]:
-    """A paragraph or a run and what a reader sees in it, in order, down to any inner paragraph."""
+    """An element and what a reader sees in it, in order. Only `deep` enters inner paragraphs."""
     hidden_by_style = value(root, "pPr/pStyle") in hidden
     stack = [root]  # Not recursion: nesting is as deep as the file says.
     while stack:
@@ -129,7 +129,7 @@ def read_elements(
         if name == "AlternateContent":
             # Each holds the same text, unless it is in a form that only a newer Word knows.
             stack += [each for each in element if _all_text(each)][:1]
-        elif name != "p" or element is root:
+        elif deep or name != "p" or element is root:
             stack.extend(reversed(element))
 
 
