@@ -62,7 +62,7 @@ def test_both_halves_are_placed_and_shown(answered, project, chapter):
     reply = against(chapter, "Her eyes were grey")
     ran = answered(reply, "check", "--json", "f.json", "--html", "f.html")
     assert "They are grey in Chapter 1.\n    against book.txt:7:33: (Chapter 1: Salt)" in ran.out
-    assert "> Her eyes were grey" in ran.out
+    assert "> Her eyes were grey" in ran.out and "Paid for 2 LLM calls" in ran.err
     other = project.json("f.json")["findings"][0]["against"]
     assert (other["chapterId"], other["start"], other["line"]) == ("ch2", 32, 7)
     assert ">Her eyes were grey</mark>" in (project.folder / "f.html").read_text("utf-8")
