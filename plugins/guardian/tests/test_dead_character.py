@@ -145,6 +145,7 @@ def test_a_ghost_that_the_scene_calls_a_ghost_is_left_alone(check, language, tex
         ("en", 'Tobias poured the tea. "You look as if you had seen a ghost," Ann told Peter.'),
         ("en", "Greta's ghost came in.\n\nIt was late. The fire was low. Tobias poured the tea."),
         ("en", "Tobias's ghost came in.\n\nThe next morning it rained. Tobias poured the tea."),
+        ("en", "Tobias poured the tea.\n\nAnn went out alone. Tobias's ghost nodded to her."),
         ("zh", "她吓得魂飞魄散。顾怀远推门进来。"),
         ("zh", "顾怀远推门进来。“那个债主真是阴魂不散。”她说。"),
         ("zh", "顾怀远推门进来。“这鬼天气。”她说。"),

@@ -65,7 +65,9 @@ class Frames:
         page, index = self._page, self._page.sentence_index(mention.start)
         sentences = page.spans.sentences
         earlier = range(index, max(index - _NAMED_GHOST_LASTS, 0) - 1, -1)
-        later = range(index + 1, min(index + 1 + _GHOST_NEAR, len(sentences)))
+        # Further on than the first sentence of the next paragraph, it is another appearance.
+        last = page.sentence_index(page.paragraph(mention.start)[1] - 1) + 1
+        later = range(index + 1, min(index + _GHOST_NEAR, last, len(sentences) - 1) + 1)
         for numbers in (earlier, later):
             for number in numbers:
                 span = page.sentence(mention.start if number == index else sentences[number][0])
