@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,6 +65,37 @@ def cli(capsys):
         return Ran(code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert program, "Install Chromium, and put it on PATH."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+
+
+@pytest.fixture
+def browse(chromium, project):
+    """Opens a page from a file. The test fails if it logs an error or asks for anything more."""
+    pages, noise = [], []
+
+    def visit(html, **options):
+        address = project.write(f"page{len(pages)}.html", html).as_uri()
+        page = chromium.new_page(offline=True, **options)
+        pages.append(page)
+        page.on("console", lambda message: noise.append(message.text))
+        page.on("pageerror", noise.append)
+        page.on("request", lambda request: request.url == address or noise.append(request.url))
+        page.goto(address)
+        return page
+
+    yield visit
+    for page in pages:
+        page.close()
+    assert noise == []
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,7 @@
 """Sending the prompts of one round together."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from narrbench_core import (
     AnswerPending,
@@ -14,12 +14,17 @@ from narrbench_core import (
 
 
 async def complete_all(
-    llm: BoundProvider, prompts: Sequence[Prompt], context: Context, step: str
+    llm: BoundProvider,
+    prompts: Sequence[Prompt],
+    context: Context,
+    step: str,
+    accept: Callable[[Completion], bool] | None = None,
 ) -> list[Completion]:
     """The replies in order, with up to `[run] concurrency` calls at a time.
 
     After a failure no call starts, but those under way end, since they are paid for and the cache
     keeps them. A prompt that waits in a batch stops nothing: the others join that batch.
+    Without `accept`, an invalid reply is cached too: asking again must not buy a pass.
     """
     replies: dict[int, Completion] = {}
     failures: list[NarrbenchError] = []
@@ -31,8 +36,7 @@ async def complete_all(
             if failures:
                 return
             try:
-                # An invalid reply is cached too: asking again must not buy a pass.
-                replies[index] = await llm.complete(prompt)
+                replies[index] = await llm.complete(prompt, accept)
             except AnswerPending as error:
                 pending.append(error)
             except NarrbenchError as error:

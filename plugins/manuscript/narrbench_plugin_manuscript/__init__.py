@@ -10,6 +10,7 @@ from narrbench_plugin_manuscript.cast import infer_cast
 from narrbench_plugin_manuscript.chapter_names import ChapterNames, name_chapters
 from narrbench_plugin_manuscript.checking import check_manuscript
 from narrbench_plugin_manuscript.loading import Manuscript, load_book, load_manuscript
+from narrbench_plugin_manuscript.progress import showing_progress
 from narrbench_plugin_manuscript.remarks import Checked, Remark
 
 __all__ = [
@@ -26,4 +27,5 @@ __all__ = [
     "load_book",
     "load_manuscript",
     "name_chapters",
+    "showing_progress",
 ]

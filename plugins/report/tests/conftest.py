@@ -1,7 +1,5 @@
 """A task that no plugin knows, whose system and check do what each case tells them."""
 
-import shutil
-
 import pytest
 from attrs import frozen
 
@@ -79,34 +77,3 @@ def hostile():
         '</script><img src=x onerror="document.title=1"> <!-- ]]> &amp; @octocat #12 a|b\\|c '
         "`x` **bold** [link](x) $x$ :tada: \x1b[31m\x00\x07\u202e\u200f\uffff\n# rude"
     )
-
-
-@pytest.fixture(scope="session")
-def chromium():
-    from playwright.sync_api import sync_playwright
-
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "Install Chromium, and put it on PATH."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
-
-
-@pytest.fixture
-def browse(chromium, project):
-    """Opens a page from a file. The test fails if it logs an error or asks for anything more."""
-    pages, noise = [], []
-
-    def visit(html, **options):
-        address = project.write(f"page{len(pages)}.html", html).as_uri()
-        page = chromium.new_page(offline=True, **options)
-        pages.append(page)
-        page.on("console", lambda message: noise.append(message.text))
-        page.on("pageerror", noise.append)
-        page.on("request", lambda request: request.url == address or noise.append(request.url))
-        page.goto(address)
-        return page
-
-    yield visit
-    for page in pages:
-        page.close()
-    assert noise == []

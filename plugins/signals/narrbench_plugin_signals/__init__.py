@@ -1,5 +1,6 @@
 """Sentence-level signals that the story-structure plugins share."""
 
+from narrbench_plugin_signals.analyser.cast import Mentions
 from narrbench_plugin_signals.analyser.lexicon import Lexicon
 from narrbench_plugin_signals.analyser.narrative import Narrative, Sentence, read_narrative
 from narrbench_plugin_signals.claims import Claim
@@ -21,6 +22,7 @@ __all__ = [
     "Claim",
     "Lexicon",
     "Matching",
+    "Mentions",
     "Narrative",
     "Places",
     "Quote",

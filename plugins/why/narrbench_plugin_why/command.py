@@ -6,6 +6,8 @@ from pathlib import Path
 
 from narrbench_core import (
     EXIT_OK,
+    AnswerPending,
+    BoundProvider,
     Case,
     InputError,
     Record,
@@ -15,23 +17,24 @@ from narrbench_core import (
     choices,
     dump_json,
     find_records,
+    load_config,
     open_session,
     reserve_output,
     run_to_end,
     tell,
     to_json,
+    with_judge_model,
     write_atomically,
 )
 from narrbench_plugin_book import Fixture, read_book_case
-from narrbench_plugin_manuscript import add_book_arguments, book_from_arguments
+from narrbench_plugin_manuscript import add_book_arguments, book_from_arguments, showing_progress
 from narrbench_plugin_why.explaining import report_of, study_of
-from narrbench_plugin_why.phrases import Phrases
+from narrbench_plugin_why.reading.reader import SMALLEST_LIMIT, Reader
 from narrbench_plugin_why.report import Report
 from narrbench_plugin_why.study import Study
 from narrbench_plugin_why.views.html import as_html
 from narrbench_plugin_why.views.markdown import as_markdown
 from narrbench_plugin_why.views.terminal import print_report
-from narrbench_plugin_why.writing import Commission
 
 CLASSICS = ("hamlet", "red-chamber")
 
@@ -40,7 +43,8 @@ class Why:
     """Explain why a story works: its rhythm, skeleton, suspense, arcs, causes and craft.
 
     Every claim cites a chapter and a quote that was checked against the text. With no book, it
-    takes the fixtures hamlet and red-chamber. Nothing leaves this machine without --llm.
+    takes the fixtures hamlet and red-chamber. Without --llm or --model it only counts, and nothing
+    leaves this machine.
     """
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -55,51 +59,79 @@ class Why:
             metavar="CODE",
             help="the language of the report: en or zh (default: the book's)",
         )
-        group.add_argument(
-            "--llm", action="store_true", help="have the model under [judge] write the report"
-        )
         for name in ("json", "html", "markdown"):
             group.add_argument(f"--{name}", type=Path, metavar="FILE", help=f"also write {name}")
+        add = parser.add_argument_group("with an LLM").add_argument
+        add("--llm", action="store_true", help="have the model under [judge] read the book")
+        add("--model", metavar="PROVIDER:MODEL", help="have this model read it")
+        add("--max-chars", type=int, metavar="N", help="the most text for one call")
+        add("--max-cost", type=float, metavar="USD", help="stop when this much is spent")
+        add("--dry-run", action="store_true", help="say what would be sent, and send nothing")
 
     def run(self, arguments: Namespace) -> int:
+        for flag in ("max_chars", "max_cost", "dry_run"):
+            if getattr(arguments, flag) and not (arguments.llm or arguments.model):
+                raise InputError(f"--{flag.replace('_', '-')} needs --llm or --model.")
+        if arguments.max_chars is not None and arguments.max_chars < SMALLEST_LIMIT:
+            raise InputError(f"--max-chars {arguments.max_chars}: give {SMALLEST_LIMIT} or more.")
         for path in filter(None, (arguments.json, arguments.html, arguments.markdown)):
             reserve_output(path)
-        pages: list[tuple[Report, Phrases]] = run_to_end(_explained(arguments))
+        pages: list[tuple[Report, Study]] = run_to_end(_explained(arguments))
+        if arguments.dry_run:
+            return EXIT_OK
         if arguments.json:
             data = [to_json(report) for report, _ in pages]
             write_atomically(arguments.json, dump_json(data if data[1:] else data[0], indent=True))
         for path, view in ((arguments.html, as_html), (arguments.markdown, as_markdown)):
             if path:
                 write_atomically(path, view(pages))
-        for report, say in pages:
-            print_report(report, say)
+        for report, study in pages:
+            print_report(report, study)
         return EXIT_OK
 
 
-async def _explained(arguments: Namespace) -> list[tuple[Report, Phrases]]:
-    async with open_session(config=arguments.config) as session:
+async def _explained(arguments: Namespace) -> list[tuple[Report, Study]]:
+    config = with_judge_model(load_config(arguments.config), arguments.model)
+    async with open_session(config=config, max_cost=arguments.max_cost) as session:
         cases, context = _cases(arguments, session), session.context()
         studies = [study_of(case, context, arguments.report_locale) for case in cases]
         reports = list(map(report_of, cases, studies))
-        if arguments.llm:
-            reports = await _written(reports, studies, session)
-        return [(report, study.say) for report, study in zip(reports, studies, strict=True)]
+        if arguments.llm or arguments.model:
+            provider = context.provider(config.judge.provider, config.judge.model)
+            readers = [
+                Reader(report, study, provider, arguments.max_chars)
+                for report, study in zip(reports, studies, strict=True)
+            ]
+            tell(_announcement(readers, provider, arguments.dry_run))
+            async with showing_progress(session):
+                reports = [] if arguments.dry_run else await _read(readers)
+        for warning in session.warnings:
+            tell(f"warning: {warning}")
+        return list(zip(reports, studies, strict=False))
 
 
-async def _written(
-    reports: Sequence[Report], studies: Sequence[Study], session: Session
-) -> list[Report]:
-    settings = session.config.judge
-    provider = session.context().provider(settings.provider, settings.model)
-    commissions = [Commission(*pair, provider) for pair in zip(reports, studies, strict=True)]
-    usage = sum((commission.estimate() for commission in commissions), Usage())
+def _announcement(readers: Sequence[Reader], provider: BoundProvider, dry_run: bool) -> str:
+    usage = sum((reader.estimate() for reader in readers), Usage())
     cost = "unknown" if usage.cost is None else f"${usage.cost:.4f}"
-    sent = "the whole text" if all(c.whole for c in commissions) else "excerpts of this long book"
-    tell(
-        f"Sending the signals and {sent} to {provider}: about {usage.input_tokens:,} tokens, "
-        f"estimated cost {cost}."
+    parts = sum(reader.parts for reader in readers)
+    how = f" in {parts} parts, and then the notes on them" if parts > len(readers) else ""
+    return (
+        f"{'Would send' if dry_run else 'Sending'} the whole text to {provider}{how}: "
+        f"about {usage.input_tokens:,} tokens, estimated cost {cost}."
     )
-    return [await commission.written() for commission in commissions]
+
+
+async def _read(readers: Sequence[Reader]) -> list[Report]:
+    """While one book waits for a batch, the next adds its prompts to that batch."""
+    reports, waiting = [], None
+    for reader in readers:
+        try:
+            reports.append(await reader.read())
+        except AnswerPending as error:
+            waiting = error
+    if waiting:
+        raise waiting
+    return reports
 
 
 def _cases(arguments: Namespace, session: Session) -> list[Case[Fixture]]:

@@ -1,33 +1,21 @@
-"""From a study to the report that local signals support."""
-
-from collections.abc import Callable, Iterable, Mapping
+"""From a book to the report that counting supports."""
 
 from narrbench_core import Case, Context, InputError, one_line
 from narrbench_plugin_book import Fixture
 from narrbench_plugin_judging import FALLBACK
 from narrbench_plugin_signals import read_narrative
+from narrbench_plugin_why.measures.alarm import alarm_claims, alarm_curve
+from narrbench_plugin_why.measures.chapters import ending_claims, length_claims
+from narrbench_plugin_why.measures.names import commonest_names, name_claims
+from narrbench_plugin_why.measures.repeats import repeat_claims
+from narrbench_plugin_why.measures.speech import speech_claims
 from narrbench_plugin_why.phrases import Phrases
-from narrbench_plugin_why.report import Claim, Head, Point, Report, Section, Tension
-from narrbench_plugin_why.sections.arcs import arcs, lines
-from narrbench_plugin_why.sections.causes import causes
-from narrbench_plugin_why.sections.lessons import lessons
-from narrbench_plugin_why.sections.rhythm import rhythm
-from narrbench_plugin_why.sections.skeleton import acts, skeleton
-from narrbench_plugin_why.sections.suspense import suspense, threads
+from narrbench_plugin_why.report import HEADS, Report, Section
 from narrbench_plugin_why.study import Study
-
-_HEADS: Mapping[Head, Callable[[Study], Iterable[Claim]]] = {
-    "rhythm": rhythm,
-    "skeleton": skeleton,
-    "suspense": suspense,
-    "arcs": arcs,
-    "causes": causes,
-    "lessons": lessons,
-}
 
 
 def explain(case: Case[Fixture], context: Context, locale: str | None = None) -> Report:
-    """Why a book works, from its text alone: a fixture's labels are never read."""
+    """What can be counted in a book, from its text alone: a fixture's labels are never read."""
     return report_of(case, study_of(case, context, locale))
 
 
@@ -42,23 +30,20 @@ def study_of(case: Case[Fixture], context: Context, locale: str | None) -> Study
 
 
 def report_of(case: Case[Fixture], study: Study) -> Report:
-    say, story = study.say, study.story
+    """Turning points, acts, arcs, threads and causes take a reader, so it has none."""
+    say, names = study.say, commonest_names(study)
+    claims = {
+        "rhythm": (*alarm_claims(study), *speech_claims(study)),
+        "skeleton": tuple(length_claims(study)),
+        "suspense": tuple(ending_claims(study)),
+        "arcs": tuple(name_claims(study, names)),
+        "lessons": tuple(repeat_claims(study)),
+    }
     summary = say(
         "summary-cut" if study.is_cut else "summary",
-        units=study.units(len(study.passages)),
-        sentences=len(story.sentences),
-        who=study.who(story.sentences, most=4, key="most-named"),
-    )
-    tension = (
-        Tension(
-            passage[0].chapter_id,
-            value,
-            passage[0].start,
-            study.place(passage[0]),
-            study.share(passage[0].index),
-            study.share(passage[-1].index + 1),
-        )
-        for passage, value in zip(study.passages, study.tension, strict=True)
+        units=study.units(len(study.body)),
+        sentences=len(study.story.sentences),
+        who="",  # A user's phrases.toml may have this place.
     )
     return Report(
         case.id,
@@ -66,13 +51,11 @@ def report_of(case: Case[Fixture], study: Study) -> Report:
         case.language,
         say.locale,
         summary,
-        tuple(Section(h, say(f"head-{h}"), tuple(claims(study))) for h, claims in _HEADS.items()),
-        tuple(tension),
-        tuple(
-            Point(kind, s.chapter_id, s.start, s.text, study.share(s.index))
-            for kind, s in study.points.items()
-        ),
-        tuple(acts(study)),
-        tuple(lines(study)),
-        tuple(threads(study)),
+        tuple(Section(head, say(f"head-{head}"), claims.get(head, ())) for head in HEADS),
+        tuple(alarm_curve(study)),
+        turning_points=(),
+        acts=(),
+        arcs=(),
+        threads=(),
+        mentions=tuple(name.mentions for name in names),
     )

@@ -1,6 +1,6 @@
 """The report's own wording, in one language."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from attrs import frozen
 
@@ -40,10 +40,3 @@ class Phrases:
                 f"why/{self.locale}/{_FILE}: `{key}` cannot be filled ({error}). Give it as text, "
                 f"with no places but these: {', '.join(values) or 'none'}."
             ) from None
-
-    def listed(self, items: Iterable[str]) -> str:
-        *most, last = list(items) or [""]
-        return self("and").join([self("comma").join(most), last]) if most else last
-
-    def quoted(self, words: Iterable[str]) -> str:
-        return self.listed(self("quoted", text=word) for word in words)

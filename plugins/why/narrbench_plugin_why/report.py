@@ -8,6 +8,8 @@ from narrbench_core import SPARSE
 
 Head = Literal["rhythm", "skeleton", "suspense", "arcs", "causes", "lessons"]
 HEADS: tuple[Head, ...] = get_args(Head)
+#: The top of the scale of `Tension.value`.
+TOP_TENSION = 5
 
 
 @frozen
@@ -40,20 +42,33 @@ class Tension:
     """A chapter, or a passage of a story that has too few. `at` and `until` are shares of it."""
 
     chapter_id: str
+    #: A model's rating, or the rate of words for danger and fear: see `Report.tension_source`.
     value: float
     start: int
     place: str
     at: float
     until: float
+    #: The moment that shows the value best.
+    citation: Citation | None = field(default=None, metadata=SPARSE)
 
 
 @frozen
 class Point:
+    """A turning point."""
+
     kind: str
     chapter_id: str
     start: int
     quote: str
     at: float
+    #: What happens there.
+    label: str = ""
+    place: str = ""
+
+    @property
+    def citation(self) -> Citation:
+        end = self.start + len(self.quote)
+        return Citation(self.chapter_id, self.start, end, self.quote, self.place)
 
 
 @frozen
@@ -65,6 +80,8 @@ class Band:
     chapter_id: str
     at: float
     until: float
+    #: Where a thread opens and, if it does, where it closes.
+    citations: tuple[Citation, ...] = field(default=(), metadata=SPARSE)
 
 
 @frozen
@@ -74,6 +91,16 @@ class Line:
     entity: str
     arc_type: str
     fortunes: tuple[tuple[float, float], ...]
+    #: What happens at each of the fortunes.
+    beats: tuple[Claim, ...] = ()
+
+
+@frozen
+class Mentions:
+    """How many sentences hold a name, in each chapter or passage that has words."""
+
+    name: str
+    counts: tuple[int, ...]
 
 
 @frozen
@@ -81,10 +108,12 @@ class Author:
     """The LLM that wrote the claims."""
 
     model: str
-    #: Claims that were left out, since a quote of theirs is not in the book.
+    #: Claims, notes and marks on the charts that were left out, mostly for a false quote.
     dropped: int
-    #: False if it was shown the passages that the signals cite, and not the whole text.
+    #: False if it wrote from its notes on each part, and not from the whole text at once.
     read_whole: bool
+    #: How many parts the book was read in.
+    parts: int = 1
 
 
 @frozen
@@ -102,3 +131,6 @@ class Report:
     arcs: tuple[Line, ...]
     threads: tuple[Band, ...]
     llm: Author | None = field(default=None, metadata=SPARSE)
+    #: Under "words", 5 is this book's highest rate of words for danger and fear.
+    tension_source: Literal["words", "model"] = "words"
+    mentions: tuple[Mentions, ...] = ()

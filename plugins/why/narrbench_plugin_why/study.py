@@ -1,22 +1,15 @@
 """A book read once, in passages, with the means to name and cite its places."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-
-from attrs import evolve
+from statistics import median
 
 from narrbench_core import Context
-from narrbench_plugin_analysis import causes, courses, devices
-from narrbench_plugin_book import Book
-from narrbench_plugin_chapter_suspense import find_suspense
 from narrbench_plugin_manuscript import name_chapters
-from narrbench_plugin_plot_structure import find_structure
-from narrbench_plugin_signals import Narrative, Quote, Sentence
+from narrbench_plugin_signals import Narrative, Sentence
 from narrbench_plugin_why.phrases import Phrases
-from narrbench_plugin_why.repeats import pasted, without_echoes
-from narrbench_plugin_why.report import Citation, Claim
+from narrbench_plugin_why.report import Citation, Claim, Tension
 
 Passage = Sequence[Sentence]
 
@@ -24,83 +17,87 @@ Passage = Sequence[Sentence]
 _FEWEST_CHAPTERS = 3
 #: About this many in all, of at least this many sentences each.
 _PASSAGES, _SHORTEST = 10, 3
+#: Under this share of the median length, a passage is too short to compare, as a dedication is.
+_SLIGHT = 0.2
 
 
 class Study:
+    """A passage is a chapter that has words or, if there are too few of those, a piece of one."""
+
     def __init__(self, story: Narrative, say: Phrases, context: Context) -> None:
-        self.pasted = pasted(story)
-        story = without_echoes(story, self.pasted)
         self.story, self.say, self.context = story, say, context
         chapters = [chapter for chapter in story.chapters if chapter]
         self.is_cut = len(chapters) < _FEWEST_CHAPTERS
         self.passages: Sequence[Passage] = _cut(chapters) if self.is_cut else chapters
+        self.names = name_chapters(story.book.chapters, story.language, context)
+        #: The words in each passage.
+        self.lengths = [sum(s.length for s in passage) for passage in self.passages]
+        self.comparable_length = _SLIGHT * median(self.lengths)
+        #: The numbers of the passages that are long enough to compare.
+        self.comparable = [n for n, at in enumerate(self.lengths) if at >= self.comparable_length]
+        #: Those, and any numbered chapter however short: all but front and back matter.
+        self.body = [
+            n
+            for n, passage in enumerate(self.passages)
+            if n in self.comparable or passage[0].chapter_id in self.names.numbers
+        ]
         self._firsts = [passage[0].index for passage in self.passages]
         self._before = list(accumulate((s.length for s in story.sentences), initial=0))
-        self._chapter_names = name_chapters(story.book.chapters, story.language, context).short
-        view = _as_chapters(story, self.passages)
-        #: Its chapter ids are the numbers of passages.
-        self.suspense = find_suspense(view, context)
-        self.tension = [reading.tension for reading in self.suspense.chapters]
-        self.structure = find_structure(story, context)
-        self.points = {
-            point.kind: self.sentence(Quote(point.chapter_id, point.quote, point.start))
-            for point in self.structure.turning_points
-        }
-        self.courses = courses(story, context)
-        self.causes = causes(story, context)
-        self.devices = devices(story, context)
 
-    def sentence(self, quote: Quote) -> Sentence:
-        """The one in which an analyser's quote starts."""
-        return _holding(self.story.chapters[self.story.book.order[quote.chapter_id]], quote.start)
+    def content(self, chapter_id: str) -> str:
+        book = self.story.book
+        return book.chapters[book.order[chapter_id]].content
 
-    def in_passage(self, number: str, start: int | None) -> Sentence:
-        """The same, for a place in `suspense`."""
-        return _holding(self.passages[int(number)], start)
+    def sentence(self, chapter_id: str, start: int) -> Sentence:
+        """The one that holds this offset of a chapter that has words."""
+        sentences = self.story.chapters[self.story.book.order[chapter_id]]
+        return sentences[max(0, bisect_right(sentences, start, key=lambda s: s.start) - 1)]
 
     def number(self, sentence: Sentence) -> int:
-        """Of its passage."""
+        """The number of its passage, from 0."""
         return bisect_right(self._firsts, sentence.index) - 1
 
     def share(self, index: int) -> float:
         """How much of the book's words come before the sentence of this number."""
         return round(self._before[index] / self._before[-1], 4)
 
-    def percent(self, sentence: Sentence) -> int:
-        return round(100 * self.share(sentence.index))
+    def at(self, citation: Citation) -> float:
+        """How much of the book's words come before a quote."""
+        return self.share(self.sentence(citation.chapter_id, citation.start).index)
+
+    def extent(self, number: int) -> tuple[float, float]:
+        """The shares of the book at which a passage starts and ends."""
+        passage = self.passages[number]
+        return self.share(passage[0].index), self.share(passage[-1].index + 1)
 
     def place(self, where: Sentence | int) -> str:
         """A sentence's passage, or the passage of this number, as the report names it."""
         number = where if isinstance(where, int) else self.number(where)
         if self.is_cut:
             return self.say("passage", n=number + 1)
-        return self._chapter_names[self.passages[number][0].chapter_id]
+        return self.names.short[self.passages[number][0].chapter_id]
 
     def units(self, count: int) -> str:
         key = "passages" if self.is_cut else "chapters"
         return self.say(f"{key}-one" if count == 1 else key, n=count)
 
-    def who(self, sentences: Passage, most: int = 2, key: str = "who") -> str:
-        """A phrase for those who are named most there, or nothing."""
-        named = Counter(name for sentence in sentences for name in sentence.cast)
-        names = self.say.listed(name for name, _ in named.most_common(most))
-        return self.say(key, names=names) if names else ""
+    def cite(self, sentence: Sentence) -> Citation:
+        return self.cite_span(sentence.chapter_id, sentence.start, sentence.end)
 
-    def cite(self, source: Sentence | Quote) -> Citation:
-        quote = source.quote if isinstance(source, Sentence) else source
-        sentence = self.sentence(quote)
-        place, start = self.place(sentence), quote.start or 0
+    def cite_span(self, chapter_id: str, start: int, end: int) -> Citation:
+        place = self.place(self.sentence(chapter_id, start))
         if self.is_cut:
-            place = self._chapter_names[quote.chapter_id] + self.say("comma") + place
-        return Citation(quote.chapter_id, start, start + len(quote.quote), quote.quote, place)
+            place = self.names.short[chapter_id] + self.say("comma") + place
+        return Citation(chapter_id, start, end, self.content(chapter_id)[start:end], place)
 
-    def claim(self, key: str, *sources: Sentence | Quote, **values: object) -> Claim:
+    def claim(self, key: str, *sources: Sentence, **values: object) -> Claim:
         text = self.say(key, **values)
         return Claim(text[:1].upper() + text[1:], tuple(dict.fromkeys(map(self.cite, sources))))
 
-
-def _holding(sentences: Passage, start: int | None) -> Sentence:
-    return sentences[max(0, bisect_right(sentences, start or 0, key=lambda s: s.start) - 1)]
+    def tension(self, number: int, value: float, citation: Citation | None) -> Tension:
+        """A passage's point on the curve."""
+        first, place = self.passages[number][0], self.place(number)
+        return Tension(first.chapter_id, value, first.start, place, *self.extent(number), citation)
 
 
 def _cut(chapters: Sequence[Passage]) -> list[Passage]:
@@ -115,20 +112,3 @@ def _cut(chapters: Sequence[Passage]) -> list[Passage]:
             cuts.append(min(near, key=lambda i: (not chapter[i].opens_paragraph, abs(i - even))))
         passages += [chapter[start:end] for start, end in pairwise([*cuts, len(chapter)])]
     return passages
-
-
-def _as_chapters(story: Narrative, passages: Sequence[Passage]) -> Narrative:
-    """The story with each passage as a chapter. Offsets stay those of the real chapters."""
-    book = story.book
-    chapters = (
-        evolve(book.chapters[book.order[passage[0].chapter_id]], id=str(n))
-        for n, passage in enumerate(passages)
-    )
-    return evolve(
-        story,
-        book=Book(tuple(chapters), book.knowledge_base),
-        chapters=tuple(
-            tuple(evolve(sentence, chapter_id=str(n)) for sentence in passage)
-            for n, passage in enumerate(passages)
-        ),
-    )

@@ -1,14 +1,11 @@
-import json
 import re
 from html.parser import HTMLParser
 
 import pytest
 
-from narrbench_core import CaseError, Completion, Price, Session, load_config, read_json
-from narrbench_plugin_why import command
+from narrbench_core import read_json
 
 HEADS = ["rhythm", "skeleton", "suspense", "arcs", "causes", "lessons"]
-KINDS = ["inciting", "first-turn", "midpoint", "second-turn", "climax"]
 CALM = "Ida sat by the quiet fire and mended a net. The morning was warm and still on the river. "
 GRIM = "Ida screamed as the flood smashed the burning ferry. Terror seized Bram, and he fled. "
 STORY = CALM * 5 + GRIM * 3 + CALM * 2
@@ -21,6 +18,10 @@ def book(*texts, **more):
 
 def claims(report):
     return [claim for section in report["sections"] for claim in section["claims"]]
+
+
+def under(head, report):
+    return [claim["text"] for claim in report["sections"][HEADS.index(head)]["claims"]]
 
 
 @pytest.fixture
@@ -40,9 +41,9 @@ def test_with_no_argument_it_explains_both_classics_from_true_quotes(cli, projec
     for report in reports:
         fixture = read_json(repository / f"fixtures/analysis/{report['id']}.json")
         texts = {chapter["id"]: chapter["content"] for chapter in fixture["chapters"]}
-        assert [s["head"] for s in report["sections"] if s["claims"]] == HEADS
+        assert [s["head"] for s in report["sections"]] == HEADS
         assert [t["chapterId"] for t in report["tension"]] == list(texts)
-        assert [point["kind"] for point in report["turningPoints"]] == KINDS
+        assert len(claims(report)) > 3
         for claim in claims(report):
             assert claim["citations"]
             for c in claim["citations"]:
@@ -52,7 +53,7 @@ def test_with_no_argument_it_explains_both_classics_from_true_quotes(cli, projec
 def test_the_locale_changes_the_report_and_not_the_reading(why):
     english, (chinese, ran) = why(book(STORY))[0], why(book(STORY), "--locale", "zh")
     assert (chinese["language"], chinese["locale"]) == ("en", "zh")
-    assert chinese["turningPoints"] == english["turningPoints"]
+    assert [t["value"] for t in chinese["tension"]] == [t["value"] for t in english["tension"]]
     assert "节奏" in ran.out
 
 
@@ -76,18 +77,18 @@ def test_one_chapter_is_cut_into_passages_with_the_peak_where_the_danger_is(why)
 def test_a_head_without_evidence_says_so(why):
     report, ran = why(book("The door was green."), "--html", "a.html", "--markdown", "a.md")
     assert not claims(report)
-    assert ran.out.count("Nothing was found here") == len(HEADS)
+    assert ran.out.count("--llm writes this head") == len(HEADS)
 
 
-def test_a_passage_pasted_twice_is_reported_and_is_no_echo(why):
+def test_a_passage_pasted_twice_is_reported(why):
     pasted = " ".join(
         f"The {n}th amber lantern swung over the crooked jetty." for n in range(4, 24)
     )
     report, _ = why(book(pasted, STORY, GRIM, pasted))
-    paired = [
-        c["text"] for c in claims(report) if sum("amber" in q["quote"] for q in c["citations"]) > 1
-    ]
-    assert [text.split(":")[0] for text in paired] == ["Check the manuscript"]
+    [text] = under("lessons", report)
+    assert (
+        "20 sentences stand twice, word for word, beginning in Chapter 1 and in Chapter 4" in text
+    )
 
 
 def test_a_books_markup_stays_text(why, project):
@@ -114,6 +115,9 @@ def test_a_books_markup_stays_text(why, project):
         (["--bible", "book.json"], "describe a BOOK"),
         (["book.json", "--json", "book.json"], "overwrite"),
         (["book.json"], "no words"),
+        (["book.json", "--model", "quill"], "PROVIDER:MODEL"),
+        (["book.json", "--dry-run"], "needs --llm"),
+        (["book.json", "--llm", "--max-chars", "10"], "4000 or more"),
     ],
 )
 def test_wrong_usage_is_explained(cli, project, words, message):
@@ -123,98 +127,69 @@ def test_wrong_usage_is_explained(cli, project, words, message):
     assert message in ran.err
 
 
-class Writer:
-    endpoint, default_model = "scripted", "quill"
-
-    def __init__(self):
-        self.reply, self.prompts = None, []
-
-    def price(self, model):
-        return Price(1, 2)
-
-    def complete(self, prompt):
-        self.prompts.append(prompt)
-        if isinstance(self.reply, Exception):
-            raise self.reply
-        return self.reply
+def cast(*names):
+    return [{"id": name, "title": name, "type": "character", "content": ""} for name in names]
 
 
-@pytest.fixture
-def writer(monkeypatch):
-    scripted, settings = Writer(), {"run": {"cache": False}, "judge": {"provider": "fake"}}
-
-    def session(config):
-        return Session(load_config(settings), {"providers": {"fake": scripted}})
-
-    monkeypatch.setattr(command, "open_session", session)
-    return scripted
+def test_offline_it_tells_no_fortunes_causes_or_turning_points(why):
+    glad = "Bram laughed with joy because the ferry had come, and so Ida was happy. " * 4
+    report, ran = why(book(GRIM * 3, "Then Bram died. " + CALM, glad, glad[::-1]))
+    assert not any(report[key] for key in ("turningPoints", "acts", "arcs", "threads"))
+    assert not under("causes", report) + under("lessons", report)
+    assert report["tensionSource"] == "words"
+    assert "tension" not in ran.out.lower()
 
 
-def written(*citations):
-    items = [
-        {
-            "head": "rhythm",
-            "text": f"Claim {n}.",
-            "citations": [{"chapterId": c, "quote": q} for c, q in cited],
-        }
-        for n, cited in enumerate(citations)
-    ]
-    return Completion(json.dumps({"claims": items}))
+def test_the_peak_is_the_rate_of_the_listed_words(why):
+    calm, grim = "Ida sat by the door and mended one old net. ", "Ida felt terror at the door. "
+    report, _ = why(book(calm * 10, calm * 7 + grim * 5, calm * 10))
+    [text] = under("rhythm", report)
+    assert "densest in Chapter 2: 50.0 in 1,000 words" in text
+    assert "In Chapter 3 they drop to 0.0" in text
+    assert [t["value"] for t in report["tension"]] == [0, 5, 0]
 
 
-TRUE, INVENTED = ("c1", "Terror seized Bram"), ("c1", "Bram drew his sword")
+def test_a_dedication_is_neither_the_peak_nor_the_shortest_chapter(why):
+    data = book("For the murdered dead, in terror, horror, fear and dread.", STORY, CALM * 7, STORY)
+    for chapter, title in zip(data["chapters"], ["", "1", "2", "3"], strict=True):
+        chapter["title"] = title
+    report, _ = why(data)
+    assert report["summary"].startswith("3 chapters")
+    assert "words in Chapter 2 to" in under("skeleton", report)[0]
+    assert all(q["chapterId"] != "c1" for claim in claims(report) for q in claim["citations"])
 
 
-def test_nothing_is_sent_without_llm(why, writer):
-    why(book(STORY))
-    assert not writer.prompts
+def test_a_chapter_of_one_line_is_still_a_chapter(why):
+    report, _ = why(book(STORY, "Ida waited.", STORY, STORY))
+    assert report["summary"].startswith("4 chapters")
+    assert "the shortest is Chapter 2" in under("skeleton", report)[0]
 
 
-def test_an_llm_gets_the_signals_and_keeps_only_claims_with_true_quotes(why, writer):
-    writer.reply = written(
-        [TRUE], [INVENTED], [TRUE, INVENTED], [("c9", TRUE[1])], [], [("c1", "a")]
+def test_a_name_is_counted_as_a_search_would_count_it(why):
+    lee, miss, nobody = "Lee rowed out. " * 6, "Miss Lee rowed out. " * 3, "Leeks grew here. " * 6
+    report, _ = why(book(lee, nobody, nobody, miss, lee, knowledgeBase=cast("Lee", "Miss Lee")))
+    assert report["mentions"] == [{"name": "Lee", "counts": [6, 0, 0, 3, 6]}]
+    [text] = under("arcs", report)
+    assert "5 chapters, the name “Lee” is in 3. It is in 15 sentences" in text
+    assert "missing from Chapter 2 to Chapter 3" in text
+
+
+def test_a_change_of_company_gives_both_counts(why):
+    old, new = "Ida rowed with Bram. " * 10, "Ida rowed with Cora. " * 10
+    report, _ = why(book(old, old, new, new, knowledgeBase=cast("Ida", "Bram", "Cora")))
+    assert (
+        "“Bram” fall from 20 to 0, and those shared with “Cora” rise from 0 to 20"
+        in (under("arcs", report)[-1])
     )
-    report, ran = why(book(STORY, expectedAbsentFlaws=["Secret label"]), "--llm")
-    assert [claim["text"] for claim in claims(report)] == ["Claim 0."]
-    assert report["llm"] == {"model": "fake:quill", "dropped": 5, "readWhole": True}
-    assert re.fullmatch(r".*fake:quill.*estimated cost \$0\.00[1-9]\d\.\n", ran.err)
-    assert "run highest" in writer.prompts[0].user
-    assert "Secret label" not in writer.prompts[0].user
 
 
-def test_a_long_book_goes_as_excerpts_and_says_so(why, writer, monkeypatch):
-    monkeypatch.setattr("narrbench_plugin_why.writing.WHOLE_BYTES", 1000)
-    writer.reply = written([TRUE])
-    report, ran = why(book(STORY + CALM * 200), "--llm")
-    assert "excerpts" in ran.err
-    assert not report["llm"]["readWhole"]
-    assert "[…]" in writer.prompts[0].user
+def test_a_phrase_before_a_verb_of_speech_is_no_name(why):
+    text = "阿嬷说：“去吧。”阿嬷坐在门口。批里说，一切都好。批里夹着两张钞票。" * 4
+    report, _ = why(book(text, text, text, locale="zh"))
+    assert [each["name"] for each in report["mentions"]] == ["阿嬷"]
 
 
-@pytest.mark.parametrize(
-    "reply",
-    [
-        Completion("Sorry."),
-        Completion(written([TRUE]).text, "length"),
-        written([INVENTED]),
-        CaseError("down"),
-    ],
-)
-def test_a_failed_llm_is_exit_3_after_the_cost_line(cli, project, writer, reply):
-    writer.reply = reply
-    ran = cli("why", project.write("book.json", book(STORY)), "--llm")
-    assert (ran.code, ran.out) == (3, "")
-    assert "estimated cost" in ran.err.splitlines()[0]
-
-
-@pytest.mark.parametrize("chapters", [1, 4])
-def test_a_death_is_compared_only_with_another_chapter(why, chapters):
-    glad = "Bram laughed with joy, and Bram was happy and proud. Bram smiled at the warm sun. " * 3
-    end = "Bram wept in grief and despair. Bram was afraid and in pain. Then Bram died at dusk. "
-    filler = [CALM * 3] * (5 - chapters)
-    cast = [
-        {"id": name, "title": name, "type": "character", "content": ""} for name in ("Bram", "Ida")
-    ]
-    report, _ = why(book(*filler, *[glad] * (chapters - 1), glad + end, knowledgeBase=cast))
-    [text] = [claim["text"] for claim in claims(report) if "ends in a death" in claim["text"]]
-    assert ("Compare" in text) == (chapters > 1)
+def test_only_a_question_before_a_break_counts_as_an_ending(why):
+    asks, tells = CALM + "“Who is there?”", CALM + "“Who?” she said."
+    report, _ = why(book(asks, tells, asks, asks))
+    assert "a question 2 times out of 3" in under("suspense", report)[0]

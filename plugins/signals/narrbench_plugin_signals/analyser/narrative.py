@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from attrs import frozen
+from attrs import field, frozen
 
 from narrbench_core import Context, LanguageModule, Segmented, Skip, Span
 from narrbench_plugin_book import Book
@@ -92,6 +92,8 @@ class Narrative:
     chapters: tuple[tuple[Sentence, ...], ...]
     pack: LanguageModule
     before_noun: re.Pattern[str]
+    #: The title in `Sentence.cast` for each way of writing a name.
+    spellings: Mapping[str, str] = field(factory=dict)
 
     @cached_property
     def sentences(self) -> Sequence[Sentence]:
@@ -148,7 +150,8 @@ def read_narrative(book: Book, language: str, context: Context) -> Narrative:
         chapters.append(tuple(reader.sentences(chapter.id, text, count)))
         count += len(chapters[-1])
     before_noun = cues(context, __name__, language, "before-noun")
-    return Narrative(book, language, tuple(chapters), context.language(language), before_noun)
+    pack = context.language(language)
+    return Narrative(book, language, tuple(chapters), pack, before_noun, reader.cast)
 
 
 class _Reader:
@@ -162,7 +165,7 @@ class _Reader:
         self._lexicon = Lexicon.load(context, __name__, language, *_LISTS)
         self._negation = cues(context, __name__, language, "negation")
         stop_words = set(context.word_list(__name__, language, "stop-words.txt"))
-        cast = find_cast(book, language, context, stop_words)
+        self.cast = cast = find_cast(book, language, context, stop_words)
         self._mentions = Mentions(cast, pack)
         self.names = tuple(dict.fromkeys([*book.names, *(n for n in cast if n.lower() == n)]))
         self._skipped = stop_words | {pack.fold(part) for name in cast for part in name.split()}

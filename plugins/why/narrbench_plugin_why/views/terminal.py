@@ -3,9 +3,16 @@
 import re
 
 from narrbench_core import WIDE, console
-from narrbench_plugin_why.phrases import Phrases
 from narrbench_plugin_why.report import Report
-from narrbench_plugin_why.views.text import flat, method, sparkline
+from narrbench_plugin_why.study import Study
+from narrbench_plugin_why.views.text import (
+    curve_title,
+    empty_head,
+    flat,
+    method,
+    sparkline,
+    turning_points,
+)
 
 #: Longer lines of prose are hard to follow.
 _WIDEST = 100
@@ -16,10 +23,10 @@ _UNIT = re.compile(
 )
 
 
-def print_report(report: Report, say: Phrases) -> None:
+def print_report(report: Report, study: Study) -> None:
     from rich.cells import cell_len
 
-    out = console()
+    out, say = console(), study.say
 
     def show(text: str, lead: str = "", style: str = "") -> None:
         # Rich breaks lines at spaces alone, which leaves Chinese ragged.
@@ -32,12 +39,14 @@ def print_report(report: Report, say: Phrases) -> None:
 
     show(say("title", title=report.title), style="bold")
     show(report.summary)
-    show(f"{say('chart-tension')} {sparkline(report)}")
+    show(f"{curve_title(report, say)} {sparkline(report, study)}")
+    for point in turning_points(report, say):
+        show(point, "  ")
     for section in report.sections:
         out.print()
         show(section.title, style="bold cyan")
         if not section.claims:
-            show(say("no-evidence"), "  ", "dim")
+            show(empty_head(report, say), "  ", "dim")
         for claim in section.claims:
             show(claim.text, "  • ")
             for citation in claim.citations:

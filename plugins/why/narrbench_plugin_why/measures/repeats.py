@@ -1,16 +1,23 @@
-"""Text that a manuscript holds twice, as after a slip in pasting. It is no echo."""
+"""Text that a manuscript holds twice, as after a slip in pasting."""
 
-from attrs import evolve
+from collections.abc import Iterator
 
 from narrbench_plugin_signals import Narrative, Sentence
+from narrbench_plugin_why.report import Claim
+from narrbench_plugin_why.study import Study
 
 #: A refrain or a song may come back whole, but seldom this many words of prose in a row.
 _PASTED_WORDS = 150
-#: Copies may differ a little, so this many sentences on each side of a run count with it.
-_FRAYED = 10
 
 
-def pasted(story: Narrative) -> list[tuple[Sentence, Sentence]]:
+def repeat_claims(study: Study) -> Iterator[Claim]:
+    pairs = _pasted(study.story)
+    for original, copy in [pair for pair in pairs if pair[0].quotable][:1]:
+        places = {"first": study.place(original), "last": study.place(copy)}
+        yield study.claim("check-pasted", original, copy, count=len(pairs), **places)
+
+
+def _pasted(story: Narrative) -> list[tuple[Sentence, Sentence]]:
     """Each sentence of every long run that stands twice, with its copy."""
     first: dict[str, Sentence] = {}
     runs: list[list[tuple[Sentence, Sentence]]] = [[]]
@@ -24,13 +31,3 @@ def pasted(story: Narrative) -> list[tuple[Sentence, Sentence]]:
             runs.append([])
     long = (run for run in runs if sum(copy.length for _, copy in run) >= _PASTED_WORDS)
     return [pair for run in long for pair in run]
-
-
-def without_echoes(story: Narrative, pairs: list[tuple[Sentence, Sentence]]) -> Narrative:
-    """Which copy is in its right place cannot be told, so neither keeps its words."""
-    twice = {s.index + n for pair in pairs for s in pair for n in range(-_FRAYED, _FRAYED + 1)}
-    chapters = (
-        tuple(evolve(s, words=(), key="") if s.index in twice else s for s in chapter)
-        for chapter in story.chapters
-    )
-    return evolve(story, chapters=tuple(chapters)) if pairs else story

@@ -1,1 +1,0 @@
-"""The claims that local signals support, one module for each head."""
