@@ -56,6 +56,9 @@ class Generator(Protocol):
 class Evaluator(Protocol):
     """Scores an output against a case's gold (`narrbench.evaluators`). It never calls an analyser.
 
+    If its task is not `story`, list it under `narrbench.evaluators.TASK` too, so that a story gate
+    need not import it.
+
     Optional members:
     - `takes(case) -> bool`: whether the case has gold for it. Without it, every case of its task.
     - `takes_long`: true if it scores the built-in fixtures that are tagged `long`. A run has them

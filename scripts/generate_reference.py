@@ -112,6 +112,7 @@ def plugin_index() -> str:
         registered = "; ".join(
             f"{group.removeprefix('narrbench.')}: " + ", ".join(f"`{entry}`" for entry in entries)
             for group, entries in project.get("entry-points", {}).items()
+            if group.count(".") == 1
         )
         if registered:
             plugins.append(f"| [{name}]({name}/) | {registered} | {project['description']} |")

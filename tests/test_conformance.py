@@ -23,6 +23,8 @@ from narrbench_core import (
     TransientError,
     Verdict,
     Waiver,
+    default_evaluators,
+    open_session,
     run,
     run_to_end,
     within,
@@ -373,3 +375,23 @@ def test_a_scripted_verdict_decides_a_run():
 def test_the_suites_need_no_test_framework():
     code = "import sys, narrbench_core.testing; sys.exit('pytest' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_an_evaluator_that_lists_its_task_lists_the_right_one():
+    session = open_session()
+    listed = session.registry.evaluator_tasks
+    tasks = {
+        name: evaluator.task.name for name, evaluator in default_evaluators(session, []).items()
+    }
+    assert listed == {name: task for name, task in tasks.items() if task != "story"}
+
+
+def test_an_english_story_gate_imports_no_reader_and_nothing_for_chinese(project):
+    case = {"childName": "Mia", "childAge": 6, "adventureTemplate": "kite", "language": "en"}
+    project.write("saved.jsonl", [{"input": case, "output": json.loads(story())}])
+    script = (
+        "import sys, narrbench_core.cli as c; c.main(['score', 'saved.jsonl']); print(*sys.modules)"
+    )
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "narrbench_plugin_variety" in loaded
+    assert not loaded & {"narrbench_plugin_book", "jieba", "rjieba", "opencc", "openai"}

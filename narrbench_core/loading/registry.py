@@ -47,11 +47,16 @@ class Registry:
     def __init__(self) -> None:
         importlib.invalidate_caches()
         self._entries: dict[str, dict[str, list[EntryPoint]]] = {kind: {} for kind in KINDS}
+        #: The task of each evaluator that also lists itself under `narrbench.evaluators.TASK`.
+        self.evaluator_tasks: dict[str, str] = {}
+        self._fitting: set[int] = set()
         for distribution in distributions():
             for entry in distribution.entry_points:
                 prefix, _, kind = entry.group.partition(".")
                 if prefix == _CORE and kind in self._entries:
                     self._entries[kind].setdefault(canonical(entry.name), []).append(entry)
+                elif prefix == _CORE and kind.startswith("evaluators."):
+                    self.evaluator_tasks[canonical(entry.name)] = kind.partition(".")[2]
 
     def names(self, kind: str) -> list[str]:
         return sorted(self._entries[kind])
@@ -79,7 +84,9 @@ class Registry:
     def load(self, kind: str, name: str) -> Any:
         """The class that an entry point names."""
         entry = self.entry(kind, name)
-        _check_core_version(entry)
+        if id(entry.dist) not in self._fitting:  # Reading a distribution's metadata is slow.
+            _check_core_version(entry)
+            self._fitting.add(id(entry.dist))
         try:
             return _import(entry)
         except (Exception, SystemExit) as error:

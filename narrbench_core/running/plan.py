@@ -49,7 +49,9 @@ def make_plan(session: Session, fixtures: Sequence[FixtureRef] | None = None) ->
     declared = {name: session.tasks_of(name) for name in generator_names(session)}
     named = tuple(dict.fromkeys(_evaluator_name(session, n) for n in config.run.evaluators))
     evaluators = {name: session.plugin("evaluators", name) for name in named}
-    evaluators = evaluators or default_evaluators(session, problems)
+    writes_only = all(set(own or ()) <= {DEFAULT_TASK} for own in declared.values())
+    only = DEFAULT_TASK if writes_only else None
+    evaluators = evaluators or default_evaluators(session, problems, only)
     check_gate(session, config.gate)
     check_floors_are_named(session)
     tasks = {evaluator.task.name for evaluator in evaluators.values()}
@@ -138,11 +140,19 @@ def _evaluator_name(session: Session, name: str) -> str:
     return name if name in session.objects.get("evaluators", ()) else canonical(name)
 
 
-def default_evaluators(session: Session, problems: list[str]) -> dict[str, Any]:
-    """All that are installed or configured. One that fails to load goes into `problems`."""
+def default_evaluators(
+    session: Session, problems: list[str], task: str | None = None
+) -> dict[str, Any]:
+    """All that are installed or configured. One that fails to load goes into `problems`.
+
+    With a `task`, those that are known to score another are left out, and never imported.
+    """
     configured = [canonical(name) for name in session.config.evaluators]
     evaluators = {}
     for name in dict.fromkeys(session.registry.names("evaluators") + configured):
+        theirs = session.registry.evaluator_tasks.get(name, task)
+        if task is not None and theirs != task and name not in configured:
+            continue
         try:
             if name in configured or not session.needs_options("evaluators", name):
                 evaluators[name] = session.plugin("evaluators", name)
