@@ -32,8 +32,9 @@ async def score_sets(
         indexes.sort(key=lambda index: jobs[index].case.id)
         answered = [evolve(jobs[index], output=finished[index].output) for index in indexes]
         for index, new in zip(indexes, await worker.evaluate_set(name, answered), strict=True):
-            results = tuple(_after(old, new) for old in replaced[index].results)
-            replaced[index] = evolve(replaced[index], results=results)
+            if new not in replaced[index].results:
+                results = tuple(_after(old, new) for old in replaced[index].results)
+                replaced[index] = evolve(replaced[index], results=results)
     return replaced
 
 

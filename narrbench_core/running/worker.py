@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from narrbench_core.concurrency.deadline import Deadline
@@ -75,6 +76,7 @@ class Worker:
         self._secrets = secrets()
         self._evaluators: dict[str, tuple[Any, dict[str, Metric]]] = {}
         self._routes: dict[tuple[str, ...], _Route] = {}
+        self._counted = lru_cache(_SHARED, typed=True)(self._count)
         self._figures: dict[object, tuple[str, Mapping[str, float], Counts]] = {}
 
     async def perform(self, job: Job, answered: Callable[[Output], None] | None = None) -> Finished:
@@ -319,13 +321,22 @@ class Worker:
         """Most results of a large run repeat another's reason and figures, and so share them."""
         key = name, reason, *counts.items()
         if (figures := self._figures.get(key)) is None:
-            declared = self._evaluator(name)[1]
-            metrics = {m: declared[m].value(*pair) for m, pair in counts.items() if pair[1]}
+            # Even so, most of its counts, such as that of its words, are some other result's too.
+            known = {m: self._counted(name, m, *pair) for m, pair in counts.items()}
+            counts = {m: pair for m, (pair, _) in known.items()}
+            metrics = {m: value for m, (_, value) in known.items() if value is not None}
             figures = reason, metrics, counts
             if len(self._figures) >= _SHARED:
                 self._figures.clear()
             self._figures[key] = figures
         return figures
+
+    def _count(
+        self, name: str, metric: str, numerator: float, denominator: float
+    ) -> tuple[tuple[float, float], float | None]:
+        declared = self._evaluator(name)[1][metric]
+        value = declared.value(numerator, denominator) if denominator else None
+        return (numerator, denominator), value
 
     def _explain(self, fault: BaseException, who: str, stops: list[str]) -> str:
         if isinstance(fault, asyncio.CancelledError) and self._coordinator.stopping:

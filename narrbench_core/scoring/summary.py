@@ -53,16 +53,22 @@ def together(cases: Sequence[Counts]) -> Counts:
 
 def summarise(scorecard: Scorecard) -> Scorecard:
     """The scorecard with its summary computed from its results. Overall rows come first."""
-    cases = {case.id: _slices_of(case) for case in scorecard.cases}
+    distinct: dict[frozenset[str], frozenset[str]] = {}
+    cases = {c.id: distinct.setdefault(found := _slices_of(c), found) for c in scorecard.cases}
     units = {case.id: case.unit for case in scorecard.cases if case.unit}
-    grouped = group(scorecard.results)
+    columns: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    for result in scorecard.results:
+        columns[result.generator, result.evaluator].append(result)
+
+    def by_case(generator: str, evaluator: str) -> dict[str, list[Result]]:
+        """One evaluator's at a time: all at once take more memory than the results do."""
+        return next(iter(group(columns[generator, evaluator]).values()), {})
+
     rows = [
         row
         for generator in scorecard.generators
         for info in scorecard.evaluators
-        for row in _rows(
-            generator.name, info, grouped.get((generator.name, info.name), {}), cases, units
-        )
+        for row in _rows(generator.name, info, by_case(generator.name, info.name), cases, units)
     ]
     return evolve(scorecard, summary=tuple(sorted(rows, key=lambda row: row.slice is not None)))
 

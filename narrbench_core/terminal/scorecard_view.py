@@ -44,11 +44,12 @@ def print_scorecard(
     """`verbose` lists every case, miss and false alarm. `by` names dimensions to slice along."""
     out, decision = console(file), decide(scorecard, comparison)
     names = [info.name for info in scorecard.generators]
-    verdicts = list(scorecard.verdicts(comparison.gate if comparison else None))
+    gate = comparison.gate if comparison else None
+    checked = Counter((c.generator, c.evaluator, c.passed) for c in scorecard.verdicts(gate))
     brief = len(scorecard.evaluators) > _SHOWN_IN_FULL and not (verbose or by)
     fit = max(1, (out.width - _LABEL_WIDTH) // (_BRIEF_WIDTH if brief else _COLUMN_WIDTH))
     for first in range(0, len(names) if scorecard.evaluators else 0, fit):
-        table = _table(scorecard, names[first : first + fit], verdicts, by, brief)
+        table = _table(scorecard, names[first : first + fit], checked, by, brief)
         for segments in out.render_lines(table, pad=False):
             print_indented(out, Text.assemble(*((s.text, s.style or "") for s in segments)), 0)
     if brief:
@@ -56,7 +57,7 @@ def print_scorecard(
         _section(out, "", [Text(hint, "dim")], True)
     _section(out, "", list(_llm_lines(scorecard)), True)
     _section(out, "Not scored", list(_unscored(scorecard)), verbose)
-    listed = [case for case in verdicts if verbose or not case.passed or case.flaky]
+    listed = [case for case in scorecard.verdicts(gate) if verbose or not case.passed or case.flaky]
     accepted = {(case.generator, case.evaluator, case.case_id) for case in decision.accepted}
     lines = _sharing_a_line(listed, accepted)
     cases = (_case(scorecard, alike, accepted) for alike in lines)
@@ -97,11 +98,14 @@ def _long_section(out: Console, title: str, lines: Iterable[Text], count: int, w
 
 
 def _table(
-    card: Scorecard, names: list[str], verdicts: list[CaseVerdict], by: Sequence[str], brief: bool
+    card: Scorecard,
+    names: list[str],
+    checked: Counter[tuple[str, str, bool]],
+    by: Sequence[str],
+    brief: bool,
 ) -> Table:
     rows: _Rows = {(r.generator, r.evaluator, r.metric, r.slice): r for r in card.summary}
     outcomes = Counter((r.generator, r.evaluator, r.outcome) for r in card.results)
-    checked = Counter((case.generator, case.evaluator, case.passed) for case in verdicts)
     table = Table(box=None, pad_edge=False)
     table.add_column("evaluator [95% interval]", overflow="fold")
     for name in names:

@@ -1,13 +1,13 @@
 """What stands behind a verdict, in a reader's words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from narrbench_core.records.results import Result
 from narrbench_core.running.run_info import DEFAULT_TASK
 from narrbench_core.scoring.compare import CaseChange, Comparison
 from narrbench_core.scoring.gate import Decision
-from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
+from narrbench_core.scoring.scorecard import Scorecard
 from narrbench_core.terminal.preference_view import format_preference
 
 DEMO = "This scored the built-in demo, not a system of yours. `narrbench init` plugs yours in."
@@ -16,10 +16,12 @@ DEMO = "This scored the built-in demo, not a system of yours. `narrbench init` p
 def format_summary(scorecard: Scorecard, decision: Decision) -> str:
     """Clauses that follow the verdict, the most pressing first."""
     comparison = decision.comparison
-    verdicts = list(scorecard.verdicts(comparison.gate if comparison else None))
-    parts = [*_failures(scorecard, decision, verdicts), *_errors(scorecard)]
+    verdicts = Counter(
+        v.passed for v in scorecard.verdicts(comparison.gate if comparison else None)
+    )
+    parts = [*_failures(scorecard, decision), *_errors(scorecard)]
     if verdicts and not decision.failures:
-        parts.append(f"{sum(v.passed for v in verdicts):,} of {len(verdicts):,} checks passed")
+        parts.append(f"{verdicts[True]:,} of {verdicts.total():,} checks passed")
     elif not verdicts and (scored := {r.case_id for r in scorecard.results if r.answered}):
         parts.append(f"{_number(len(scored), 'case')} measured")
     if decision.accepted:
@@ -45,9 +47,7 @@ def _noun(scorecard: Scorecard, evaluators: Collection[str]) -> str:
     return DEFAULT_TASK if tasks == {DEFAULT_TASK} else "case"
 
 
-def _failures(
-    scorecard: Scorecard, decision: Decision, verdicts: Sequence[CaseVerdict]
-) -> Iterator[str]:
+def _failures(scorecard: Scorecard, decision: Decision) -> Iterator[str]:
     """For each generator, the cases that failed and the checks that failed them."""
     blocking = {info.name for info in scorecard.evaluators if info.blocking}
     for generator in (info.name for info in scorecard.generators):
@@ -58,7 +58,7 @@ def _failures(
                 f"{count:,} {'blocked by' if name in blocking else 'on'} {name}"
                 for name, count in checks.most_common()
             ]
-            checked = {case.case_id for case in verdicts if case.generator == generator}
+            checked = {case.case_id for case in scorecard.verdicts() if case.generator == generator}
             whole = _number(len(checked), _noun(scorecard, {case.evaluator for case in failed}))
             count = len({case.case_id for case in failed})
             yield f"{generator} failed {count:,} of {whole} ({', '.join(causes)})"

@@ -57,7 +57,7 @@ class Replay:
         if not answers:
             raise CaseError(f"{self.path} has no saved output for this case")
         saved = answers[repeat % len(answers)]
-        case = saved.record and task.read_case(saved.record)
+        case = None if saved.record is None else task.read_case(saved.record)
         if case is not None and task.disguise(case) != request.input:
             raise CaseError(f"the output in {self.path} was saved for a different input")
         if saved.error is not None:
