@@ -53,6 +53,8 @@ class ChapterNames:
         counted = self._counted(own)
         # One story called "1984" does not number a collection.
         is_numbered = 2 * len(own) >= len(counted)
+        #: Whether `numbers` come from the headings.
+        self.is_numbered = is_numbered
         self._own = own if is_numbered else {id: n for id, n in own.items() if not n.bare}
         #: The number in the heading, or in an unnumbered book the count. A prologue has none.
         self.numbers: Mapping[str, int] = (

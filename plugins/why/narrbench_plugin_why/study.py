@@ -33,16 +33,25 @@ class Study:
         #: The words in each passage.
         self.lengths = [sum(s.length for s in passage) for passage in self.passages]
         self.comparable_length = _SLIGHT * median(self.lengths)
-        #: The numbers of the passages that are long enough to compare.
-        self.comparable = [n for n, at in enumerate(self.lengths) if at >= self.comparable_length]
-        #: Those, and any numbered chapter however short: all but front and back matter.
-        self.body = [
-            n
-            for n, passage in enumerate(self.passages)
-            if n in self.comparable or passage[0].chapter_id in self.names.numbers
-        ]
+        everything = range(len(self.passages))
+        #: The numbers of the passages, without front and back matter.
+        self.body = [n for n in everything if not self._is_outside(n)] or list(everything)
+        long = [n for n in self.body if self.lengths[n] >= self.comparable_length]
+        #: Those of them that are long enough for their rates to be compared.
+        self.comparable = long or self.body
         self._firsts = [passage[0].index for passage in self.passages]
         self._before = list(accumulate((s.length for s in story.sentences), initial=0))
+
+    def _is_outside(self, number: int) -> bool:
+        """Whether it is a title page, a dedication, a list of contents or the like."""
+        book, chapter_id = self.story.book, self.passages[number][0].chapter_id
+        is_short = self.lengths[number] < self.comparable_length
+        if self.is_cut:
+            return False
+        if chapter_id in self.names.numbers:
+            # A collection counts its titles, and the first may be the book's own.
+            return is_short and number == 0 and not self.names.is_numbered
+        return is_short or not book.chapters[book.order[chapter_id]].title.strip()
 
     def content(self, chapter_id: str) -> str:
         book = self.story.book

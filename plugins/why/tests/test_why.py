@@ -149,8 +149,24 @@ def test_the_peak_is_the_rate_of_the_listed_words(why):
     assert [t["value"] for t in report["tension"]] == [0, 5, 0]
 
 
-def test_a_dedication_is_neither_the_peak_nor_the_shortest_chapter(why):
-    data = book("For the murdered dead, in terror, horror, fear and dread.", STORY, CALM * 7, STORY)
+def test_a_peak_that_chance_could_give_is_not_claimed(why):
+    calm, grim = "Ida sat by the door and mended one old net. ", "Ida felt terror at the door. "
+    report, _ = why(book(*(calm * 30 + grim * count for count in (4, 8, 4))))
+    assert not under("rhythm", report)
+
+
+@pytest.mark.parametrize(("opening", "claimed"), [("“", True), ('"', False)])
+def test_the_quoted_share_is_given_only_if_the_marks_are_of_one_style(why, opening, claimed):
+    talk = "“Bring the net down to the river,” said Ida. " * 6
+    report, _ = why(book(talk, talk.replace("“", opening), CALM * 3))
+    assert any("lowest in Chapter 3 (0%)" in text for text in under("rhythm", report)) == claimed
+
+
+@pytest.mark.parametrize("lines", [1, 15])
+def test_front_matter_is_neither_the_peak_nor_the_shortest_chapter(why, lines):
+    data = book(
+        "For the murdered dead, in terror, horror, fear and dread. " * lines, STORY, CALM * 7, STORY
+    )
     for chapter, title in zip(data["chapters"], ["", "1", "2", "3"], strict=True):
         chapter["title"] = title
     report, _ = why(data)
@@ -172,6 +188,12 @@ def test_a_name_is_counted_as_a_search_would_count_it(why):
     [text] = under("arcs", report)
     assert "5 chapters, the name “Lee” is in 3. It is in 15 sentences" in text
     assert "missing from Chapter 2 to Chapter 3" in text
+
+
+def test_of_a_full_name_only_the_part_that_the_book_uses_is_counted(why):
+    text = "Collins bowed low. " * 5 + "Sir William danced. "
+    report, _ = why(book(text, text, text, knowledgeBase=cast("William Collins")))
+    assert report["mentions"] == [{"name": "William Collins", "counts": [5, 5, 5]}]
 
 
 def test_a_change_of_company_gives_both_counts(why):

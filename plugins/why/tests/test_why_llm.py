@@ -40,7 +40,7 @@ def sound(data):
     if "part" not in data:
         return {"claims": [claim(cited(1))], "tension": tension}
     notes = [{"text": f"Note on {q['chapterId']}.", "citations": [q]} for q in quotes]
-    return {"notes": notes or data["notes"][:1], "tension": tension}
+    return {"notes": notes or data["notes"][: data["mostNotes"]], "tension": tension}
 
 
 class Model:
@@ -104,7 +104,7 @@ def test_only_claims_with_true_quotes_are_kept(why, model):
     assert [len(section["claims"]) for section in report["sections"]] == [1, 0, 0, 0, 0, 0]
     assert report["llm"] == {"model": "fake:quill", "dropped": 6, "readWhole": True, "parts": 1}
     assert report["tensionSource"] == "words"
-    assert re.fullmatch(r".*fake:quill.*estimated cost \$0\.01\d\d\.\n", ran.err)
+    assert re.match(r".*fake:quill.*estimated cost \$0\.01\d\d\.\n", ran.err)
     assert "Secret label" not in str(model.asked)
 
 

@@ -1,14 +1,17 @@
 """Where words for danger and fear are dense, and where they are sparse."""
 
 from collections.abc import Iterator
+from math import sqrt
 from statistics import median
 
 from narrbench_plugin_signals import Sentence
 from narrbench_plugin_why.report import TOP_TENSION, Claim, Tension
 from narrbench_plugin_why.study import Passage, Study
 
-#: A peak has this many such words, at this many times the median rate. Less may be chance.
+#: A peak has this many such words, at this many times the median rate.
 _FEWEST_WORDS, _PEAK = 5, 1.5
+#: And its count is this many standard deviations over what the median rate would give by chance.
+_DEVIATIONS = 3
 #: A second peak stands this share of the book from the first.
 _APART = 0.2
 #: After a peak, a rate under this share of it is a drop.
@@ -40,7 +43,9 @@ def alarm_claims(study: Study) -> Iterator[Claim]:
     for key, n in zip(("alarm-peak", "alarm-second-peak"), [first, *distant], strict=False):
         passage = study.passages[n]
         count, quote = sum(map(_count, passage)), _densest(passage)
-        if not quote or count < _FEWEST_WORDS or rates[n] < _PEAK * usual:
+        expected = usual * study.lengths[n] / 1000
+        enough = max(_FEWEST_WORDS, expected + _DEVIATIONS * sqrt(expected))
+        if not quote or count < enough or rates[n] < _PEAK * usual:
             return
         then = ""
         if n + 1 in study.comparable and rates[n + 1] < _DROP * rates[n]:

@@ -23,7 +23,7 @@ def length_claims(study: Study) -> Iterator[Claim]:
         return
     lengths, total = study.lengths, sum(study.lengths)
     # A preface or an afterword is not the shortest chapter, and a tiny numbered chapter is.
-    numbered = [n for n, p in enumerate(study.passages) if p[0].chapter_id in study.names.numbers]
+    numbered = [n for n in study.body if study.passages[n][0].chapter_id in study.names.numbers]
     chapters = sorted(numbered or study.body, key=lengths.__getitem__)
     shortest, longest = chapters[0], chapters[-1]
     if len(chapters) > 1:

@@ -57,6 +57,12 @@ def _find(study: Study, title: str) -> Name:
     written = {fold(s): s for s, owner in story.spellings.items() if owner == title}
     if fold(title) in written:
         written[fold(title)] = title
+    for entry in story.book.knowledge_base:
+        if entry.is_character and entry.title == title:
+            # Of "William Collins", the part that the book seldom uses is mostly someone else's.
+            usual = max(written, key=lambda key: sum(key in s.folded for s in story.sentences))
+            kept = {usual, *map(fold, entry.names)}
+            written = {key: spelling for key, spelling in written.items() if key in kept}
     finders = {key: NameFinder({spelling: title}, story.pack) for key, spelling in written.items()}
     # "Mr. Lee" adds nothing to "Lee".
     shortest = [
@@ -80,11 +86,11 @@ def _spread(study: Study, name: Name) -> Claim:
     counts = name.mentions.counts
     most = counts.index(max(counts))
     quotes, gap = [_example([s for s in name.sentences if study.number(s) == most])], ""
-    held = [n for n, count in enumerate(counts) if count]
+    held = [n for n in study.body if counts[n]]
     edges = [study.body[0] - 1, *held, study.body[-1] + 1]
     before, after = max(pairwise(edges), key=lambda pair: pair[1] - pair[0])
     share = sum(study.lengths[before + 1 : after]) / sum(study.lengths)
-    if after - before > _GAP_PASSAGES and share >= _GAP_SHARE:
+    if held[1:] and after - before > _GAP_PASSAGES and share >= _GAP_SHARE:
         first, last = study.place(before + 1), study.place(after - 1)
         gap = study.say("name-gap", first=first, last=last, share=share)
         returns = (s for s in name.sentences if study.number(s) == after)
@@ -93,7 +99,7 @@ def _spread(study: Study, name: Name) -> Claim:
         "name-spread",
         *sorted(quotes, key=lambda sentence: sentence.index),
         name=name.spellings,
-        held=len(set(held).intersection(study.body)),
+        held=len(held),
         units=study.units(len(study.body)),
         place=study.place(most),
         count=counts[most],

@@ -9,9 +9,15 @@ from narrbench_plugin_why.study import Passage, Study
 _CLEAR_GAP = 0.3
 #: A book with less than this marks its speech in some other way, as a play does.
 _LEAST_QUOTED = 0.1
+#: If this share of the quotation marks are of another style, it is unsure which of them pair.
+_MIXED = 0.02
 
 
 def speech_claims(study: Study) -> Iterator[Claim]:
+    text = "".join(chapter.content for chapter in study.story.book.chapters)
+    straight, curly = text.count('"'), text.count("“") + text.count("”")
+    if min(straight, curly) > _MIXED * (straight + curly):
+        return
     shares = {n: _quoted(study.passages[n]) for n in study.comparable}
     most, least = max(shares, key=shares.__getitem__), min(shares, key=shares.__getitem__)
     overall = _quoted(study.story.sentences)

@@ -34,8 +34,10 @@ WHOLE_BYTES = 350_000
 _PART_BYTES = 120_000
 #: With fewer characters in a call, the notes on a novel say next to nothing.
 SMALLEST_LIMIT = 4000
-#: About what a note takes with its quotes, and the fewest and most that a part is asked for.
-_NOTE_BYTES, _FEWEST_NOTES, _MOST_NOTES = 500, 3, 40
+#: A generous size for a note with its quotes, and the fewest and most that a part is asked for.
+_NOTE_BYTES, _FEWEST_NOTES, _MOST_NOTES = 750, 3, 40
+#: Notes grow as they are merged, so only this share of those that would fit is asked for.
+_KEPT_WHEN_SHORTENED = 0.7
 #: A usual reply, and the most that one may take: less where the context is known to be small.
 _TYPICAL_TOKENS, _MOST_TOKENS, _MOST_TOKENS_IF_SMALL = 5000, 16_000, 8192
 
@@ -70,7 +72,7 @@ class Reader:
             prompts = [self._report_prompt({"chapters": self._text})]
         else:
             parts = self._text_parts()
-            prompts = self._notes_prompts("chapters", parts)
+            prompts = self._notes_prompts("chapters", parts, self._most_notes(len(parts)))
             # The notes are not written yet, so text of their length stands in for them.
             length = len(parts) * self._most_notes(len(parts)) * _NOTE_BYTES
             prompts.append(self._report_prompt({"notes": "x" * length}))
@@ -84,7 +86,9 @@ class Reader:
                 if not taken and self._fits(self._text):
                     return await self._write({"chapters": self._text}, [])
                 # Notes that are paid for are kept, if only the call after them is too long.
-                taken = taken or await self._take_notes("chapters", self._text_parts())
+                if not taken:
+                    parts = self._text_parts()
+                    taken = await self._take_notes("chapters", parts, self._most_notes(len(parts)))
                 return await self._write_from_notes(taken)
             except PromptTooLong as error:
                 self._limit = min(self._limit, self._largest_sent) // 2
@@ -108,19 +112,23 @@ class Reader:
         room = int(self._limit * self._bytes_per_char / parts / _NOTE_BYTES)
         return max(_FEWEST_NOTES, min(_MOST_NOTES, room))
 
-    async def _take_notes(self, key: str, parts: Sequence[Sequence[JsonObject]]) -> list[_Notes]:
+    async def _take_notes(
+        self, key: str, parts: Sequence[Sequence[JsonObject]], most: int
+    ) -> list[_Notes]:
         def read(completion: Completion) -> _Notes:
             reply = Reply(completion, "notes")
             verifier = Verifier(reply, self._study)
             return _Notes(verifier.notes(), list(verifier.ratings()), reply.dropped)
 
         self._largest_sent = max(map(size, parts))
-        return await self._ask(self._notes_prompts(key, parts), read, "notes")
+        return await self._ask(self._notes_prompts(key, parts, most), read, "notes")
 
     async def _write_from_notes(self, taken: Sequence[_Notes]) -> Report:
         notes = [note_entry(note) for part in taken for note in part.notes]
         while not self._fits(notes):
-            shortened = await self._take_notes("notes", divide(notes, self._limit))
+            parts = divide(notes, self._limit)
+            room = len(notes) * self._limit / size(notes) * _KEPT_WHEN_SHORTENED / len(parts)
+            shortened = await self._take_notes("notes", parts, max(1, min(_MOST_NOTES, int(room))))
             before, notes = notes, [note_entry(note) for part in shortened for note in part.notes]
             if size(notes) >= size(before):
                 raise CaseError(
@@ -170,8 +178,9 @@ class Reader:
                 raise CaseError(f"{wrong}: {error}") from None
         return answers
 
-    def _notes_prompts(self, key: str, parts: Sequence[Sequence[JsonObject]]) -> list[Prompt]:
-        most = self._most_notes(len(parts))
+    def _notes_prompts(
+        self, key: str, parts: Sequence[Sequence[JsonObject]], most: int
+    ) -> list[Prompt]:
         return [
             self._prompt(
                 "notes.txt", NotesReply, {"part": f"{n}/{len(parts)}", "mostNotes": most, key: part}
