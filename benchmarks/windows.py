@@ -43,8 +43,8 @@ def read(edition: str, options: dict[str, object]) -> tuple[Counter[str], Usage]
         sys.exit(f"{edition}: {result.reason}")
     counts = Counter({name: round(part) for name, (part, _) in result.counts.items()})
     counts["tests"] = round(result.counts["continuity"][1])
-    counts[result.language] = counts["continuity"]
-    counts[f"{result.language} tests"] = counts["tests"]
+    counts[card.cases[0].language] = counts["continuity"]
+    counts[f"{card.cases[0].language} tests"] = counts["tests"]
     counts["findings"] = round(result.counts["precision"][1])
     return counts, output.usage or Usage()
 

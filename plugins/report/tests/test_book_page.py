@@ -89,6 +89,10 @@ def test_the_halves_of_a_contradiction_lead_to_each_other(browse, novel):
         page.click("text=Against Chapter 30")
         page.wait_for_selector("#chapter-30 mark.current")
         assert chosen(page) == "Slip 30."
+    page.click("text=Against Chapter 2")
+    page.wait_for_selector("#chapter-2 mark.current")
+    page.keyboard.press("n")
+    assert chosen(page) == "Stale 30."
 
 
 def test_a_chinese_book_gets_a_chinese_page(cli, project, browse):

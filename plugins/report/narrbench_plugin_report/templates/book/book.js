@@ -12,6 +12,8 @@ for (const mark of all("mark[data-note]")) marks.get(noteOf(mark)).push(mark);
 let current = null;
 
 const fits = (note, select, value = select.value) => !value || note.dataset[select.name] === value;
+const findingOf = (note) =>
+  note?.classList.contains("half") ? document.querySelector(note.querySelector("a").hash) : note;
 const shown = () => findings.filter((note) => !note.hidden);
 const placeOf = (note) => marks.get(note)[0] ?? note;
 const toolbarBottom = () => form.getBoundingClientRect().bottom;
@@ -49,7 +51,7 @@ function choose(note) {
   current = note;
   if (note) for (const part of [note, ...marks.get(note)]) part.classList.add("current");
   const list = shown();
-  position.value = `${list.indexOf(note) + 1 || "–"} / ${list.length}`;
+  position.value = `${list.indexOf(findingOf(note)) + 1 || "–"} / ${list.length}`;
 }
 
 function goTo(note) {
@@ -62,9 +64,12 @@ function step(forward) {
   const list = shown();
   if (!list.length) return;
   const box = (note) => placeOf(note).getBoundingClientRect();
-  const inView = list.includes(current) && box(current).bottom > 0 && box(current).top < innerHeight;
+  const inView =
+    list.includes(findingOf(current)) && box(current).bottom > 0 && box(current).top < innerHeight;
   const edge = Math.min(toolbarBottom(), innerHeight);
-  const below = inView ? list.indexOf(current) : list.findIndex((note) => box(note).top >= edge);
+  const below = inView
+    ? list.indexOf(findingOf(current))
+    : list.findIndex((note) => box(note).top >= edge);
   const index = forward ? (inView ? below + 1 : Math.max(below, 0)) : Math.max(below, 0) - 1;
   goTo(list.at(index % list.length));
 }
