@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from narrbench_core import Usage, load_config, run
@@ -22,7 +23,7 @@ QUARTERS = {
     "yan-yin-7a": 12_800,
 }
 #: Each way of reading, with its options for such a `max_chars`, and its target.
-WAYS = {
+WAYS: dict[str, tuple[Callable[[int], dict[str, object]], int]] = {
     "whole": (lambda limit: {}, 90),
     "four windows, with notes": (lambda limit: {"max_chars": limit}, 60),
     "the same windows, no notes": (lambda limit: {"max_chars": limit // 2 + 20, "notes": False}, 0),
