@@ -16,6 +16,8 @@ HIDDEN, PARAGRAPH_BREAK, LINE_BREAK = "\x00", "\x01", "\x02"
 
 _WIDE_RUN = re.compile(f"[{WIDE}]+")
 _INVISIBLE = re.compile("[\x00-\x08\x0c\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
+#: Left in text that was copied from a terminal.
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _INK = re.compile(r"[^\s\x00-\x02]")
 _BREAKS = re.compile(r" ?[\x01\x02][\x01\x02\s]*")
 _CLOSERS = "\"'”’»«」』）)]﹞》_* "
@@ -83,6 +85,7 @@ def masked(text: str) -> str:
     text = unicodedata.normalize("NFC", text)
     for old, new in (("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n"), ("\xa0", " ")):
         text = text.replace(old, new)
+    text = _COLOUR_CODE.sub(lambda code: HIDDEN * len(code[0]), text)
     text = _INVISIBLE.sub(HIDDEN, text)
     return text.replace("\u2028", LINE_BREAK).replace("\u2029", PARAGRAPH_BREAK)
 

@@ -69,7 +69,15 @@ HTML = (
     ],
 )
 FORMATS = {
-    "txt": ("\n{text}\n\n", ["{0}\n\n", "    {0}\n\n", "{0}\r\n\r\n[Illustration: ASIDE]\n\n"]),
+    "txt": (
+        "\n{text}\n\n",
+        [
+            "{0}\n\n",
+            "\x1b[32m{0}\x1b[0m\n\n",
+            "    {0}\n\n",
+            "{0}\r\n\r\n[Illustration: ASIDE]\n\n",
+        ],
+    ),
     "md": (
         "{hashes} {text}\n\n",
         [

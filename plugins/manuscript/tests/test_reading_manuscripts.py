@@ -241,6 +241,7 @@ REFUSED = {
     "XML entities": ("b.docx", docx("&a;", '<!DOCTYPE d [<!ENTITY a "b">]>')),
     "DRM": ("b.epub", epub({"a": "x"}, **LOCK)),
     "damaged": ("b.epub", epub({"a": "x"})[:200]),
+    "z is empty": ("b.epub", epub({"a": PROSE, "z": ""})),
     "not a book fixture": ("b.json", b"{}"),
 }
 

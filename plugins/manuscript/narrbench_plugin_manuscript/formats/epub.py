@@ -50,7 +50,10 @@ def read_epub(archive: Archive, account: Account) -> Document:
 
     def read(member: str) -> Page:
         place = f"{archive.name}: {member}"
-        return Page(decode(archive.read(member), place), place, account)
+        data = archive.read(member)
+        if not data and member in spine:
+            raise archive.damaged(f"{member} is empty")
+        return Page(decode(data, place), place, account)
 
     pages = {member: read(member) for member in dict.fromkeys(spine)}
     for member in dict.fromkeys(aside):
