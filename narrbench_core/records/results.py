@@ -40,7 +40,7 @@ class Claims:
 ALL_CLAIMED = Claims()
 
 
-@frozen
+@frozen(weakref_slot=False)  # A large run has a million.
 class Result:
     """One evaluator's view of one answer."""
 

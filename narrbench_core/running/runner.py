@@ -84,7 +84,7 @@ class Runner:
 
     async def _score_sets(self) -> None:
         if names := self._awaiting_sets:
-            worker = Worker(self._session)
+            self._worker = worker = Worker(self._session)  # It frees what the jobs had cached.
             self._finished = [*await score_sets(worker, names, self._jobs, self._accounted())]
             self._awaiting_sets = set()
 

@@ -56,7 +56,8 @@ def _compiled(common: tuple[str, ...], own: tuple[str, ...]) -> Rules:
     known = (*_PHRASES, *_RESIDUE, *_CUES, *_WORDS, _LANGUAGES)
     written: dict[str, list[str]] = defaultdict(list)
     for line in (*common, *own):
-        kind, _, pattern = map(str.strip, line.replace("：", ":", ":" not in line).partition(":"))
+        typed = line.replace("\xa0", " ").replace("：", ":", ":" not in line)
+        kind, _, pattern = map(str.strip, typed.partition(":"))
         if kind.lower() not in known or not pattern:
             problem = f"write it as KIND: PATTERN. {choices(kind, known)}"
             raise InputError(f"leftovers/*/{_FILE}: in the line {line!r}, {problem}")

@@ -74,7 +74,7 @@ def test_a_project_adds_patterns_and_a_wrong_one_is_named(project):
         context = open_session(config={"run": {"data": "data"}}).context()
         return Leftovers().evaluate(case(), story("Made with StoryBot Pro."), context)
 
-    assert "assistant chat" in checked("chat: made with … pro").reason
+    assert "assistant chat" in checked("Chat：made\xa0with … pro").reason
     with pytest.raises(InputError, match="Did you mean 'chat'"):
         checked("chats: made with")
     with pytest.raises(InputError, match=r"made \(with"):

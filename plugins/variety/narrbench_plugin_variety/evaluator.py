@@ -44,12 +44,13 @@ class Variety:
         by_language: dict[str, list[int]] = defaultdict(list)
         for index, (case, _) in enumerate(answers):
             by_language[context.language(case.language).code].append(index)
-        found: dict[int, Evaluation] = {}
+        found = [OWN_STORY] * len(answers)
         for code, indexes in by_language.items():
             read, conventions = partial(_read, answers, indexes), load_conventions(context, code)
             scored = score_stories(read, len(indexes), conventions, self.max_overlap)
-            found.update(zip(indexes, scored, strict=True))
-        return [found[index] for index in range(len(answers))]
+            for index, each in zip(indexes, scored, strict=True):
+                found[index] = each
+        return found
 
     def controls(self, context: Context) -> Sequence[Control]:
         return controls()

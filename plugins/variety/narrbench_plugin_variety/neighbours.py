@@ -43,7 +43,7 @@ def nearest(signatures: Iterable[tuple[bytes, int]], count: int) -> Iterator[tup
     Each signature comes with a number for its request. Of two stories for the same request, only
     the later can have the other as its twin.
     """
-    table, requests = np.empty((count, _HASHES), np.uint16), np.empty(count, np.intp)
+    table, requests = np.empty((count, _HASHES), np.uint16), np.empty(count, np.uint32)
     for index, (row, request) in enumerate(signatures):
         table[index], requests[index] = np.frombuffer(row, np.uint16), request
     # The agreement with the best twin so far, above that twin's index counted from the end.

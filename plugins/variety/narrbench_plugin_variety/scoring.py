@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from zlib import crc32
 
 from attrs import evolve
 
@@ -46,14 +47,13 @@ def _copies(
     # NumPy is slow to import, and every run loads every evaluator.
     from narrbench_plugin_variety.neighbours import nearest, signature
 
-    requests: dict[tuple[str, str], int] = {}
     ids: list[str] = []
 
     def sketch(index: int) -> tuple[bytes, int]:
         case, story = read(index)
         wording = Wording(case, story, conventions)
         ids.append(case.case_id)
-        request = requests.setdefault((case.child_name, case.adventure_template), len(requests))
+        request = crc32(ascii((case.child_name, case.adventure_template)).encode())
         return signature(wording.units, wording.size(_RUN_WORDS)), request
 
     @lru_cache(16)
