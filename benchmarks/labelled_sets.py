@@ -68,6 +68,8 @@ class LabelledSet:
     sample_size: int
     #: Texts with a mark of this kind are so few that the sample takes them all.
     scarce: str | None = None
+    #: The share of a right finding that one rater must have marked. With 0, any overlap will do.
+    least_marked: float = 0
 
     def halves(self, data: Path) -> tuple[list[Item], list[Item]]:
         """The development half and the held-out half. No group is in both."""
@@ -102,6 +104,7 @@ SETS = {
         LabelledSet("typos-zh", "guardian", "zh", _TYPOS, _typos, 300),
         LabelledSet("typos-en", "guardian", "en", _TYPOS, _typos, 80, scarce="word"),
         LabelledSet("cohesentia", "guardian", "en", ("l1.",), _inconsistent_sentences, 70),
-        LabelledSet("lamp", "style-prose", "en", ("l2.",), _edits, 30),
+        # The editors marked so much that nearly any quote overlaps a mark.
+        LabelledSet("lamp", "style-prose", "en", ("l2.",), _edits, 30, least_marked=0.5),
     )
 }

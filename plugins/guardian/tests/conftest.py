@@ -19,7 +19,8 @@ def check():
         for finding in findings:
             content = texts[int(finding.chapter_id[2:]) - 1]
             assert content[finding.start : finding.end] == finding.quote
-            assert finding.lane == "issue" and finding.message
+            assert finding.message
+            assert finding.lane == "issue" or finding.detector_id == "l2.proofread"
         return findings
 
     return run

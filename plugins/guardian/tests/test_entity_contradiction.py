@@ -87,3 +87,17 @@ def test_the_body_and_its_skills_are_facts_too(check, language, fact, wrong, rig
     bible = [{"title": "Piet", "content": fact}]
     assert [f.detector_id for f in check(wrong, language, bible)] == ["l1.entity-contradiction"]
     assert not check(right, language, bible)
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "fact", "text", "quoted"),
+    [
+        ("en", "Mara", "Has green eyes.", "Mara rubbed her blue eyes.", "“green”"),
+        ("en", "Mara", "Has Sea-Green eyes.", "Mara rubbed her blue eyes.", "“Sea-Green”"),
+        ("en", "Mara", "Has a black braid.", "Mara brushed her red hair.", "“black”"),
+        ("zh", "林晚", "有一雙深綠色的眼睛。", "林晚揉了揉她的藍色眼睛。", "“深綠色”"),
+    ],
+)
+def test_the_bibles_fact_is_quoted_whole_and_as_written(check, language, name, fact, text, quoted):
+    (finding,) = check(text, language, [{"title": name, "content": fact}])
+    assert quoted in finding.message

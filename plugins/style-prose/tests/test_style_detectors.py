@@ -130,3 +130,17 @@ def test_offsets_always_give_the_quote(find, text, language):
     for finding in find(text, language):
         assert finding.quote.strip()
         assert text[finding.start : finding.end] == finding.quote
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n\r\n"])
+@pytest.mark.parametrize(
+    "line", ["......", "-" * 12, "—" * 10, "…………", "。。。。。。", " !!! ", "* * *"]
+)
+def test_a_line_between_scenes_is_no_punctuation(find, line, gap):
+    assert not find(gap.join(["She shut the door.", line, "The snow had gone."]))
+    assert not find(gap.join(["她关上了门。", line, "雪已经化了。"]), "zh")
+    assert kinds(find(gap.join(["She shut the door......", line]))) == ["punctuation"]
+
+
+def test_a_passive_verb_is_no_speech_tag(find):
+    assert not find('"The miller, a widower, was said to be rich.\n\n"He was not."')

@@ -39,7 +39,7 @@ class Statement:
     whose: Span | None
 
 
-def read_value(patterns: Patterns, attribute: str, words: str) -> Value | None:
+def read_value(patterns: Patterns, attribute: str, words: str, written: str) -> Value | None:
     meanings: frozenset[str | int]
     if attribute == AGE:
         age = _number(patterns, words)
@@ -49,7 +49,9 @@ def read_value(patterns: Patterns, attribute: str, words: str) -> Value | None:
         meanings = frozenset(
             name for name, said in table.items() if patterns.whole(said).search(words)
         )
-    return Value(" ".join(words.split()), meanings) if meanings else None
+    filler = patterns.ahead("{filler}").match(words)
+    written = written[filler.end() :] if filler else written
+    return Value(" ".join(written.split()), meanings) if meanings else None
 
 
 def _number(patterns: Patterns, words: str) -> int:
@@ -66,9 +68,12 @@ def _number(patterns: Patterns, words: str) -> int:
 
 
 def statements(
-    patterns: Patterns, text: str, kind: str, attributes: Iterable[str]
+    patterns: Patterns, text: str, written: str, kind: str, attributes: Iterable[str]
 ) -> Iterator[Statement]:
-    """What a masked sentence states. `kind` is "text" or "bible", whose style is terser."""
+    """What a masked sentence states, in the words of the sentence as `written`.
+
+    `kind` is "text" or "bible", whose style is terser.
+    """
     for attribute in attributes:
         table = patterns.tables["facts"][attribute]
         if kind == "bible" and not patterns.topic(attribute).search(text):
@@ -76,8 +81,10 @@ def statements(
         seen = set()
         sources = table["text"] + ("\n" + table.get("bible", "") if kind == "bible" else "")
         for source in filter(None, sources.split("\n")):
-            for match in patterns.ahead(source).finditer(text):
-                value = read_value(patterns, attribute, match["value"])
+            for match in patterns.ahead(f"{{edge}}(?:{source})").finditer(text):
+                value = read_value(
+                    patterns, attribute, match["value"], written[slice(*match.span("value"))]
+                )
                 if value and match.end("value") not in seen:
                     seen.add(match.end("value"))
                     who, whose = (
@@ -132,7 +139,7 @@ class Facts:
                 if self._patterns.ahead(table["keys"]).fullmatch(fold(name)) and attribute != KIN:
                     yield (
                         (attribute, None),
-                        read_value(self._patterns, attribute, fold(str(stated))),
+                        read_value(self._patterns, attribute, fold(str(stated)), str(stated)),
                     )
 
     def _read_changes(self, person: Person) -> None:
@@ -158,7 +165,8 @@ class Facts:
         for start, end in content.sentences:
             inside = [m for m in mentions if start <= m.start < end]
             text = masked(content.folded, (start, end), inside)
-            for stated in statements(self._patterns, text, "bible", self._patterns.tables["facts"]):
+            written, attributes = content.text[start:end], self._patterns.tables["facts"]
+            for stated in statements(self._patterns, text, written, "bible", attributes):
                 who, whose = (
                     found.person
                     if span and (found := named_at(inside, start + span[0]))

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import compress, groupby
 from operator import itemgetter
+from typing import Literal
 
 from attrs import frozen
 
@@ -20,6 +21,8 @@ REACH = 300
 #: A modern book may quote this many older forms.
 _OLDER_WORDS = 20
 _FEW = 12
+#: A narrator speaks in dialect who has this many of its forms, in this share of the book's words.
+_DIALECT_WORDS, _DIALECT_SHARE = 5, 5e-4
 
 
 @frozen(eq=False)
@@ -64,9 +67,10 @@ class Page:
         """The text of a span on one line, for a message."""
         return " ".join(self.text[span[0] : span[1]].split())
 
-    def finding(self, detector: str, span: Span, message: str) -> Finding:
+    def finding(self, detector: str, span: Span, message: str, sure: bool = True) -> Finding:
         start, end = span
-        return Finding(self.id, detector, self.text[start:end], "issue", start, end, message)
+        lane: Literal["issue", "suggestion"] = "issue" if sure else "suggestion"
+        return Finding(self.id, detector, self.text[start:end], lane, start, end, message)
 
 
 class Manuscript:
@@ -123,6 +127,14 @@ class Manuscript:
     def is_older(self) -> bool:
         """Whether it predates today's spelling, so that the dictionary is no guide to it."""
         return self._uses("older_words") > max(self._uses("newer_words"), _OLDER_WORDS)
+
+    @cached_property
+    def is_told_in_dialect(self) -> bool:
+        """Whether the narrator talks as a character may, so that standard grammar is no guide."""
+        listed = set(self.patterns.tables["script"].get("dialect_words", ()))
+        used = {word for word, form in self.forms.items() if form in listed}
+        narrated = sum(not page.speech(span[0]) for page, span, _ in self.words(used))
+        return narrated >= max(_DIALECT_WORDS, _DIALECT_SHARE * self.counts.total())
 
     def words(self, wanted: Collection[str]) -> Iterator[tuple[Page, Span, str]]:
         """Every place of these words as written, in one pass."""

@@ -21,7 +21,7 @@ def detect(manuscript: Manuscript, cast: Cast) -> Iterator[Finding]:
     for page, sentence, topics in _on_topic(manuscript, facts):
         text = narration(cast, page, sentence)
         attributes = [name for name in facts.attributes if name in topics]
-        for stated in statements(patterns, text, "text", attributes):
+        for stated in statements(patterns, text, page.text[slice(*sentence)], "text", attributes):
             span = sentence[0] + stated.span[0], sentence[0] + stated.span[1]
             table = patterns.tables["facts"][stated.attribute]
             scope = _scope(manuscript, text, stated)

@@ -8,8 +8,8 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from operator import add
-from typing import TYPE_CHECKING
+from operator import add, or_
+from typing import TYPE_CHECKING, NamedTuple
 
 from narrbench_core import Span
 from narrbench_plugin_guardian.analyser.cast import Cast
@@ -51,14 +51,22 @@ _DIED_OUT = 50
 _CONSISTENT = 3
 #: For a guessed pair, the likeliest kind of false alarm, twice is enough.
 _REPEATED = 2
-#: A right form, and what it has to gain.
-_Fix = tuple[str, float]
+#: A word with this count is read wherever its characters meet, however they are segmented.
+_EVERYDAY_WORD = 3000
+#: Shorter phrases sound like too many others to be sure of.
+_IDIOM = 4
+
+
+class _Fix(NamedTuple):
+    right: str
+    #: What it has to gain.
+    needed: float
 
 
 def slips(manuscript: Manuscript, cast: Cast) -> Iterator[Slip]:
     listed, count = corrections(manuscript), dictionary().count
     fixes = _phrases(manuscript) | (_own_words if manuscript.is_older else _pairs)(manuscript)
-    fixes |= {wrong: (right, _GAIN_LISTED) for wrong, right in listed.items()}
+    fixes |= {wrong: _Fix(right, _GAIN_LISTED) for wrong, right in listed.items()}
     found = list(manuscript.strings(fixes))
     counts = Counter(wrong for _, _, wrong in found)
     variant = manuscript.patterns.ahead("{old_variants}")
@@ -75,15 +83,52 @@ def slips(manuscript: Manuscript, cast: Cast) -> Iterator[Slip]:
             continue
         if _gain(page, span, right) < needed or wrong in manuscript.bible.folded:
             continue
-        if not _is_coined(manuscript, cast, page, span) and not is_deliberate(
-            manuscript, page, span
-        ):
-            message = manuscript.say(
-                "“{word}” has a wrong character: write “{right}”.",
-                word=page.quote(span),
-                right=right,
-            )
-            yield Slip(page, span, message, wrong)
+        if _is_coined(manuscript, cast, page, span) or is_deliberate(manuscript, page, span):
+            continue
+        if _splits_word(page, span) or (wrong not in listed and _is_name(manuscript, page, span)):
+            continue
+        is_idiom = len(wrong) >= _IDIOM and not manuscript.is_older
+        sure = wrong in listed or (is_idiom and not _reads_as_words(wrong, right))
+        message = manuscript.say(
+            "“{word}” has a wrong character: write “{right}”."
+            if sure
+            else "“{word}” may have a wrong character: was “{right}” meant?",
+            word=page.quote(span),
+            right=right,
+        )
+        yield Slip(page, span, message, wrong, sure)
+
+
+def _splits_word(page: Page, span: Span) -> bool:
+    """Whether one end belongs to a word that goes on outside it, and the other can do without."""
+    words = dictionary()
+    joined = [_is_inside_word(page, edge) for edge in span]
+    ends = page.folded[span[0]], page.folded[span[1] - 1]
+    free = [end in words.commonest or end not in words.bound for end in ends]
+    return any(joined) and all(map(or_, joined, free))
+
+
+def _is_inside_word(page: Page, position: int) -> bool:
+    count, text = dictionary().count, page.folded
+    if not 0 < position < len(text):
+        return False
+    start, end = page.spans.words[page.word_index(position)]
+    return count(text[position - 1 : position + 1]) >= _EVERYDAY_WORD or (
+        start < position < end and count(text[start:end]) > RAREST
+    )
+
+
+def _is_name(manuscript: Manuscript, page: Page, span: Span) -> bool:
+    """Whether a pair may be part of a name that no bible lists: a surname opens or precedes it."""
+    surname = manuscript.patterns.ahead("{surname}")
+    starts = range(max(span[0] - 1, 0), span[0] + 1) if span[1] - span[0] == 2 else ()
+    return any(surname.match(page.folded, start) for start in starts)
+
+
+def _reads_as_words(wrong: str, right: str) -> bool:
+    """Whether the half of an idiom that differs is a word too, as when an author varies it."""
+    half = slice(2) if wrong[2:] == right[2:] else slice(2, None)
+    return dictionary().count(wrong[half]) > RAREST
 
 
 def _gain(page: Page, span: Span, right: str) -> float:
@@ -125,7 +170,7 @@ def _pairs(manuscript: Manuscript) -> dict[str, _Fix]:
             continue
         ranked = [(words.log_share(w) - gain, w, gain) for w, gain in _options(pair, similar)]
         if ranked and max(ranked)[0] >= sum(map(words.log_share, pair)):
-            fixes[pair] = max(ranked)[1:]
+            fixes[pair] = _Fix(*max(ranked)[1:])
     return fixes
 
 
@@ -134,7 +179,7 @@ def _own_words(manuscript: Manuscript) -> dict[str, _Fix]:
     similar, everyday = look_alikes(manuscript), dictionary().commonest
     frequent = [manuscript.forms[word] for word, _ in manuscript.counts.most_common(_OWN_WORDS)]
     return {
-        right.replace(character, other, 1): (right, _GAIN_OWN)
+        right.replace(character, other, 1): _Fix(right, _GAIN_OWN)
         for right in frequent
         if len(right) == 2 and everyday.isdisjoint(right)
         for character in right
@@ -142,7 +187,7 @@ def _own_words(manuscript: Manuscript) -> dict[str, _Fix]:
     }
 
 
-def _options(pair: str, similar: Mapping[str, set[str]]) -> Iterator[_Fix]:
+def _options(pair: str, similar: Mapping[str, set[str]]) -> Iterator[tuple[str, float]]:
     """The common words that differ from the pair in one character of like shape or sound."""
     words = dictionary()
     same_sound = [word for word in words.sounding_like(pair) if word != pair]
@@ -173,6 +218,7 @@ def _phrase_matcher() -> tuple[AhoCorasick, list[str]]:
 def _phrases(manuscript: Manuscript) -> dict[str, _Fix]:
     """Characters that sound like an idiom or a long word, and differ from it in one."""
     words, (matcher, phrases) = dictionary(), _phrase_matcher()
+    numeral = manuscript.patterns.ahead("{numeral}|[百千万]")
     fixes = {}
     for page in manuscript.pages:
         text = page.folded
@@ -181,6 +227,10 @@ def _phrases(manuscript: Manuscript) -> dict[str, _Fix]:
             wrong, right = text[start:end], phrases[index]
             if wrong == right or (manuscript.is_older and len(right) < max(_GAIN_PHRASE)):
                 continue
-            if sum(map(str.__ne__, wrong, right)) == 1 and HAN_RUN.fullmatch(wrong):
-                fixes[wrong] = right, _GAIN_PHRASE[len(right)]
+            changed = [a for a, b in zip(wrong, right, strict=True) if a != b]
+            if len(changed) != 1 or not HAN_RUN.fullmatch(wrong):
+                continue
+            # One number is as good as another, and may count anything.
+            if not numeral.match(changed[0]) and not all(map(numeral.match, wrong[:-1])):
+                fixes[wrong] = _Fix(right, _GAIN_PHRASE[len(right)])
     return fixes

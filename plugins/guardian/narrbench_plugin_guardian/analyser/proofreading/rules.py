@@ -30,10 +30,14 @@ class Rule:
     unless: str = ""
     #: For the parts of speech of the words around it, as in `a2_v1`. Only where jieba gives them.
     tags: str = ""
+    #: For the part of speech of the two characters after it, however the text is segmented.
+    next_tag: str = ""
     #: Characters may speak as they like.
     narration: bool = False
     #: The wrong form was once correct.
     habit: bool = False
+    #: Edited books have the wrong form too, or the rule cannot tell it from a right one.
+    suggestion: bool = False
 
 
 @lru_cache(16)
@@ -95,6 +99,8 @@ def slips(manuscript: Manuscript) -> Iterator[Slip]:
                 continue
             if rule.tags and not ahead(rule.tags).search(_tags(page, (start, end))):
                 continue
+            if rule.next_tag and not ahead(rule.next_tag).fullmatch(_next_tag(text, end)):
+                continue
             if rule.unless and behind(rule.unless).match(text, first, start):
                 continue
             if _applies(manuscript, page, (start, end), rule):
@@ -105,12 +111,16 @@ def slips(manuscript: Manuscript) -> Iterator[Slip]:
                     right=right,
                     why=manuscript.say(rule.why),
                 )
-                yield Slip(page, span, message, f"{word}>{right}" if rule.habit else None)
+                habit = f"{word}>{right}" if rule.habit else None
+                sure = not (rule.suggestion or manuscript.is_told_in_dialect)
+                yield Slip(page, span, message, habit, sure)
                 break
 
 
 def _applies(manuscript: Manuscript, page: Page, span: Span, rule: Rule) -> bool:
-    if (rule.narration and page.speech(span[0])) or (rule.habit and manuscript.is_older):
+    if rule.narration and (page.speech(span[0]) or manuscript.is_told_in_dialect):
+        return False
+    if rule.habit and manuscript.is_older:
         return False
     # A capital inside a sentence makes it a name or a label: "Plan A is".
     if page.text[span[0]].isupper() and not page.opens_sentence(span[0]):
@@ -120,6 +130,10 @@ def _applies(manuscript: Manuscript, page: Page, span: Span, rule: Rule) -> bool
     if following and sum(map(str.isupper, following[0][:3])) > 1:
         return False
     return not is_deliberate(manuscript, page, span)
+
+
+def _next_tag(text: str, position: int) -> str:
+    return dictionary().tag(text[position : position + 2])
 
 
 def _tags(page: Page, span: Span) -> str:

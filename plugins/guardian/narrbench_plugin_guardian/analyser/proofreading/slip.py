@@ -16,6 +16,8 @@ class Slip:
     message: str
     #: Set for usage that was once correct. A book full of it is told so once, under this name.
     habit: str | None = None
+    #: False for a guess, and for usage that edited books allow. Those are only suggestions.
+    sure: bool = True
 
 
 def is_deliberate(manuscript: Manuscript, page: Page, span: Span) -> bool:

@@ -36,9 +36,11 @@ def slips(manuscript: Manuscript) -> Iterator[Slip]:
         if (words.common.get(form, 0) < _SURELY_A_WORD or form in listed) and form not in meant:
             counts[form] += manuscript.counts[word]
     unknown = {form for form in counts if not words.is_word(form) and _LETTERS.fullmatch(form)}
+    if dialect := manuscript.is_told_in_dialect:
+        counts = Counter({form: count for form, count in counts.items() if count < _CONSISTENT})
     fixes = {form: (listed[form], True) for form in counts if form in listed}
     for form in unknown - set(fixes):
-        if counts[form] < _CONSISTENT and (fix := _correction(manuscript, form)):
+        if 0 < counts[form] < _CONSISTENT and (fix := _correction(manuscript, form)):
             fixes[form] = fix
     for form in () if manuscript.is_older else counts.keys() - unknown - fixes.keys():
         if right := _with_lost_letter(form, words):
@@ -60,8 +62,14 @@ def slips(manuscript: Manuscript) -> Iterator[Slip]:
             near = page.spans.tokens[page.word_index(start) : page.word_index(end) + 1]
             if sum(other in unknown for other in {*near} - {word}) >= (2 if typical else 1):
                 continue
-        if not is_deliberate(manuscript, page, span):
+        if is_deliberate(manuscript, page, span):
+            continue
+        # A word that no dictionary has may be rare, old or foreign, however near another it is.
+        telling = (typical or len(right) > len(form)) and len(form) > _SHORTEST
+        if (form in listed or telling) and not dialect:
             yield Slip(page, span, f"“{word}” is misspelt: write “{right}”.")
+        else:
+            yield Slip(page, span, f"“{word}” may be misspelt: was “{right}” meant?", sure=False)
 
 
 def corrections(manuscript: Manuscript) -> dict[str, str]:
@@ -105,7 +113,8 @@ def _correction(manuscript: Manuscript, form: str) -> tuple[str, bool] | None:
         return None
     # A short word is near many, so only a dropped letter counts.
     cuts = (0, 1) if len(form) >= _SHORTEST_FOR_ANY_EDIT else (0,)
-    sides = [(form[:i], form[i + cut :]) for i in range(1, len(form)) for cut in cuts]
+    # Another last letter is how a word looks in another language, or as a kindred word.
+    sides = [(form[:i], form[i + cut :]) for cut in cuts for i in range(1, len(form) - cut)]
     edits = {head + letter + tail for head, tail in sides for letter in ascii_lowercase}
     right = best(edits | {head + tail for head, tail in sides})
     # A rare, foreign or invented word is often one edit from some word or other.

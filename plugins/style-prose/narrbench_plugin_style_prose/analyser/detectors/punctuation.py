@@ -1,8 +1,9 @@
 """Piled, mixed or badly spaced marks, and quotations that are left open."""
 
+import re
 from collections.abc import Iterator
 
-from narrbench_core import Span
+from narrbench_core import Span, span_at
 from narrbench_plugin_style_prose.analyser.page import Flaw, Page
 
 #: A fault in more passages of a chapter than this is the book's convention. It is reported once.
@@ -11,6 +12,8 @@ _HABIT = 4
 _CROWD = 5
 _PAIRS = ("“”", "「」", "『』", "()", "（）", "《》")
 _OPENING = '"“「『'
+#: A line of marks alone is an ornament between scenes, and no punctuation.
+_SCENE_BREAK = re.compile(r"^(?:[^\w\n]|_)+$", re.MULTILINE)
 
 
 def find(page: Page) -> Iterator[Flaw]:
@@ -21,8 +24,10 @@ def find(page: Page) -> Iterator[Flaw]:
     faults["A quotation mark or bracket has no partner."] = list(_unpaired(page))
     faults["Dashes, ellipses or exclamation marks crowd the passage."] = list(_crowded(page))
     messages: dict[Span, str] = {}
+    breaks = [line.span() for line in _SCENE_BREAK.finditer(page.text)]
     for fault, spans in faults.items():
-        message, groups = page.rules.say(fault), page.clusters(spans)
+        in_prose = (span for span in spans if not span_at(breaks, span[0]))
+        message, groups = page.rules.say(fault), page.clusters(in_prose)
         if len(groups) > _HABIT:
             message += page.rules.say(
                 " The chapter has {count} more such places.", count=len(groups) - 1
