@@ -39,9 +39,9 @@ from .running.validation import validate as validate
 from .scoring.compare import (
     CaseChange as CaseChange,
     Comparison as Comparison,
-    MetricChange as MetricChange,
 )
 from .scoring.gate import Decision as Decision, decide as decide
+from .scoring.metric_changes import MetricChange as MetricChange
 from .scoring.scorecard import CaseVerdict as CaseVerdict, Scorecard as Scorecard
 from .storage.baselines import load_baseline as load_baseline, save_baseline as save_baseline
 from .storage.result_file import load_scorecard as load_scorecard, save_scorecard as save_scorecard
@@ -183,6 +183,7 @@ from .formats.files import (
     write_atomically as write_atomically,
 )
 from .loading.fixtures import find_records as find_records
+from .loading.selection import default_evaluators as default_evaluators
 from .loading.session import Session as Session, open_session as open_session
 from .protocols import Command as Command, Executor as Executor
 from .records.results import Finished as Finished, Job as Job
@@ -198,7 +199,6 @@ from .running.parallel.session_copy import (
 )
 from .running.plan import (
     Plan as Plan,
-    default_evaluators as default_evaluators,
     make_plan as make_plan,
 )
 from .running.runner import Runner as Runner

@@ -185,10 +185,16 @@ def with_judge_model(config: Config, model: str | None) -> Config:
     """The config with `--model PROVIDER:MODEL` in place of the one under [judge]."""
     if model is None:
         return config
+    provider, name = split_model(model)
+    return config.override("judge", provider=provider, model=name)
+
+
+def split_model(model: str) -> tuple[str, str]:
+    """The two halves of `--model PROVIDER:MODEL`."""
     provider, _, name = model.partition(":")
     if not (provider and name):
         raise InputError(f"--model {model}: write PROVIDER:MODEL, as in openai:{model.strip(':')}.")
-    return config.override("judge", provider=provider, model=name)
+    return provider, name
 
 
 def option_name(key: str) -> str:

@@ -76,7 +76,7 @@ class Evaluator(Protocol):
     - `corrects`: earlier versions that measured the same thing, with faults. A private baseline of
       one cannot be scored again, so its figures are compared as they stand, with a note.
     - `blocking`: true if a failure blocks a release whatever `[gate]` says.
-    - `offline`: as for a generator. With `--llm`, nothing moves.
+    - `offline`: as for a generator. Ignored under `--llm`: judged runs stay in one process.
     - `controls(context) -> Sequence[Control]`: for `narrbench audit`.
     """
 

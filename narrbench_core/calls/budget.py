@@ -21,23 +21,26 @@ class Admission(Protocol):
         """Wait until a try that takes at most this much may start. Gives a ticket, or StopRun."""
 
     async def settle(self, ticket: int, taken: Usage, stop: str | None = None) -> None:
-        """End that try. After a `stop`, nothing more is admitted."""
+        """Record what the try with this ticket took. After a `stop`, nothing more is admitted."""
 
 
 class Budget:
-    """Holds back what each running call may take, so that only the last one can pass a cap."""
+    """Enforces the caps and the rate limit.
+
+    It reserves the most that each running call may take, so only the last call can exceed a cap.
+    """
 
     def __init__(self, limits: Limits) -> None:
         #: What the run that this one resumes had spent. The caps count it.
         self.earlier = Usage()
-        #: Hears the total, with `earlier`, whenever it grows.
+        #: Called with the total, `earlier` included, whenever it grows.
         self.on_spending: Callable[[Usage], None] | None = None
         self._limits = limits
         #: Without prompts that wait for an answer, which a later run will count when it comes.
         self._paid = Usage()
         self._spent = Usage()
         #: The most that any call has taken, in case the estimates are too low.
-        self._dearest = Usage()
+        self._largest_call = Usage()
         self._running: dict[int, Usage] = {}
         self._tickets = 0
         self._next_start = 0.0
@@ -66,7 +69,7 @@ class Budget:
     async def settle(self, ticket: int, taken: Usage, stop: str | None = None) -> None:
         del self._running[ticket]
         self._spent += taken
-        self._dearest = _larger(self._dearest, taken)
+        self._largest_call = _larger(self._largest_call, taken)
         self._stop = self._stop or stop
         self._settled.set()
         if taken.calls and not taken.pending:
@@ -79,7 +82,7 @@ class Budget:
             return False
         if not self._spent.calls:
             return True  # The first call goes alone, to show what one really takes.
-        held = (_larger(self._dearest, running) for running in self._running.values())
+        held = (_larger(self._largest_call, running) for running in self._running.values())
         return self._reached(sum(held, self._spent), most) is not None
 
     def _reached(self, spent: Usage, most: Usage) -> str | None:

@@ -52,7 +52,7 @@ class Cache:
             return None
 
     def put(self, key: str, reply: Completion) -> None:
-        """A reply that is paid for is worth more than its copy, so a failure only warns."""
+        """A failure only warns, since raising would lose a reply that is already paid for."""
         try:
             if not self._made:
                 self._folder.mkdir(mode=0o700, exist_ok=True)

@@ -11,7 +11,7 @@ from attrs import evolve
 
 from narrbench_core.calls.budget import Admission, Budget
 from narrbench_core.calls.cache import Cache, Replies, cache_key
-from narrbench_core.calls.retries import patiently, unless_stalled, with_retries
+from narrbench_core.calls.retries import unless_stalled, with_retries, without_timeout
 from narrbench_core.errors import AnswerPending, InputError, NarrbenchError, StopRun
 from narrbench_core.records.llm import (
     Completion,
@@ -34,6 +34,8 @@ _PENDING = Usage(pending=1)
 
 
 class Calls:
+    """Makes a session's LLM calls, through its cache, retries and budget."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         config = session.config
@@ -41,14 +43,14 @@ class Calls:
         #: An executor replaces it on its workers with a proxy for the coordinator's.
         self.admission: Admission = self.budget
         self._cache = Cache(config.folder, session.warnings.setdefault)
-        #: Replaced as `admission` is.
+        #: The reply cache, for which an executor likewise sets a proxy on its workers.
         self.replies: Replies = self._cache
         self._secrets = secrets()
         self._connecting = asyncio.Lock()
         self._connected: set[str] = set()
 
     def price(self, name: str, model: str) -> Price | None:
-        """None when it is unknown, which a cost cap cannot work with."""
+        """The model's price, or None if it is unknown. Under a cost cap, that is an InputError."""
         price: Price | None = self._session.plugin("providers", name).price(model)
         if price is None and self._session.config.limits.max_cost is not None:
             raise InputError(
@@ -72,7 +74,7 @@ class Calls:
             context.usage += _FROM_CACHE
             return reply
         if name not in self._connected:
-            await patiently(self._connect(name), context)
+            await without_timeout(self._connect(name), context)
         reply = await with_retries(partial(self._try, name, prompt, context), context)
         if (masked := redact(reply.text, with_remembered(self._secrets))) != reply.text:
             if context.under_test:
@@ -96,7 +98,7 @@ class Calls:
     async def _try(self, name: str, prompt: Prompt, context: Context) -> Completion:
         provider, price = self._session.plugin("providers", name), self.price(name, prompt.model)
         most = one_call(prompt_tokens(prompt), prompt.max_tokens, price)
-        ticket = await patiently(self.admission.admit(most), context)
+        ticket = await without_timeout(self.admission.admit(most), context)
         taken, stop = Usage(), None
         if context.repeat:
             prompt = evolve(prompt, repeat=context.repeat)

@@ -38,7 +38,7 @@ async def with_retries(attempt: Callable[[], Awaitable[T]], context: Context) ->
                 raise kind(
                     f"{fault} (tried {retries + 1} times)" if retries else str(fault)
                 ) from None
-            await patiently(asyncio.sleep(wait_before(failures, fault.retry_after)), context)
+            await without_timeout(asyncio.sleep(wait_before(failures, fault.retry_after)), context)
             failures += 1
 
 
@@ -69,8 +69,8 @@ async def unless_stalled(call: Awaitable[T], context: Context) -> T:
     raise stalled
 
 
-async def patiently(wait: Awaitable[T], context: Context) -> T:
-    """Wait for the harness itself, which is no reason for a case to time out."""
+async def without_timeout(wait: Awaitable[T], context: Context) -> T:
+    """Await a delay of the harness, such as a back-off, with the case's time-out suspended."""
     loop = asyncio.get_running_loop()
     timer: asyncio.Handle
 

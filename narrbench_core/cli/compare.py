@@ -9,7 +9,7 @@ from narrbench_core.cli.outputs import Outputs
 from narrbench_core.config import load_config, with_judge_model
 from narrbench_core.errors import EXIT_OK, InputError, tell
 from narrbench_core.loading.session import Session, open_session
-from narrbench_core.running.plan import check_gate
+from narrbench_core.running.config_checks import check_gate
 from narrbench_core.running.prefer import estimate_preference
 from narrbench_core.scoring.compare import Comparison
 from narrbench_core.scoring.scorecard import Scorecard

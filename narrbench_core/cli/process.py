@@ -13,7 +13,7 @@ _THREAD_GRACE_SECONDS = 0.5
 
 
 class _Log(io.FileIO):
-    """Standard error on a full disk or a closed terminal loses its text, and nothing else."""
+    """Standard error that ignores write errors, so that a full disk cannot fail the run."""
 
     def write(self, data: Any) -> int:
         with suppress(OSError):
@@ -22,7 +22,7 @@ class _Log(io.FileIO):
 
 
 def stop_signals() -> list[signal.Signals]:
-    """How CI, `timeout` and a closing terminal stop a job. One that `nohup` ignores stays so."""
+    """The signals by which CI or a closing terminal stops a job, less any that `nohup` ignores."""
     names = (name for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name))
     numbers = (signal.Signals[name] for name in names)
     return [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]

@@ -27,7 +27,7 @@ class Run:
         add_run_arguments(parser)
 
     def run(self, arguments: Namespace) -> int:
-        from narrbench_core.cli.running import run_from_arguments  # Not for --help.
+        from narrbench_core.cli.running import run_from_arguments  # Keeps --help fast.
 
         return run_from_arguments(
             arguments, arguments.generator, arguments.fixtures, arguments.model

@@ -56,7 +56,7 @@ def run_from_arguments(
     if arguments.compare is not None:
         baseline = load_baseline(arguments.compare, config.folder)
     plan = make_plan(session, fixtures)
-    # A caller may have made its arguments before there were these two.
+    # Callers written for 0.1.0 may pass a Namespace without these two.
     prefer, label = getattr(arguments, "prefer", False), getattr(arguments, "label", None)
     if arguments.dry_run:
         estimate = estimate_plan(session, plan)

@@ -8,23 +8,23 @@ from types import TracebackType
 from narrbench_core.errors import CaseError
 
 #: Time-outs that fall this close together are dealt with in one go.
-_GRAIN = 0.005
+_RESOLUTION = 0.005
 _thread = threading.local()
 
 
-class _Watch:
+class _SharedTimer:
     """One timer for all the deadlines of a loop. A timer each would cost more than a short step."""
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self.loop = loop
         self.running: dict[Deadline, None] = {}
         self.next = math.inf
-        self._timer: asyncio.TimerHandle | None = None
+        self._handle: asyncio.TimerHandle | None = None
 
     def wake(self, at: float) -> None:
-        if self._timer is not None:
-            self._timer.cancel()
-        self.next, self._timer = at, self.loop.call_at(at, self._check)
+        if self._handle is not None:
+            self._handle.cancel()
+        self.next, self._handle = at, self.loop.call_at(at, self._check)
 
     def _check(self) -> None:
         now, self.next = self.loop.time(), math.inf
@@ -32,13 +32,13 @@ class _Watch:
             del self.running[deadline]
             deadline.expire()
         if self.running:
-            self.wake(max(now + _GRAIN, min(deadline.at for deadline in self.running)))
+            self.wake(max(now + _RESOLUTION, min(deadline.at for deadline in self.running)))
 
 
 class Deadline:
     """Cancels the block that it guards, and raises CaseError in its place."""
 
-    __slots__ = ("_task", "_watch", "at", "expired", "seconds")
+    __slots__ = ("_task", "_timer", "at", "expired", "seconds")
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
@@ -46,18 +46,18 @@ class Deadline:
 
     def __enter__(self) -> "Deadline":
         loop = asyncio.get_running_loop()
-        watch: _Watch | None = getattr(_thread, "watch", None)
-        if watch is None or watch.loop is not loop:
-            watch = _thread.watch = _Watch(loop)
-        self._watch, self._task = watch, asyncio.current_task(loop)
+        timer: _SharedTimer | None = getattr(_thread, "timer", None)
+        if timer is None or timer.loop is not loop:
+            timer = _thread.timer = _SharedTimer(loop)
+        self._timer, self._task = timer, asyncio.current_task(loop)
         self.at = loop.time() + self.seconds
-        watch.running[self] = None
-        if self.at < watch.next:
-            watch.wake(self.at)
+        timer.running[self] = None
+        if self.at < timer.next:
+            timer.wake(self.at)
         return self
 
     def restart(self, after: float = 0) -> None:
-        self.at = max(self.at, self._watch.loop.time() + after + self.seconds)
+        self.at = max(self.at, self._timer.loop.time() + after + self.seconds)
 
     def expire(self) -> None:
         if self._task is not None:
@@ -67,11 +67,11 @@ class Deadline:
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        self._watch.running.pop(self, None)
+        self._timer.running.pop(self, None)
         if self.expired and hasattr(self._task, "uncancel"):
             self._task.uncancel()  # type: ignore[union-attr]
         # An `async` method that never awaits cannot be cancelled, but it is late all the same.
-        if self.expired or (error is None and self._watch.loop.time() > self.at):
+        if self.expired or (error is None and self._timer.loop.time() > self.at):
             raise CaseError(
                 f"timed out after {self.seconds:g} s; raise `timeout` under [run] to wait longer"
             ) from None

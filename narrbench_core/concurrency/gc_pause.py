@@ -10,7 +10,10 @@ _SELDOM = 100_000
 
 @contextmanager
 def seldom_collecting() -> Iterator[None]:
-    """Also a decorator. Of blocks that overlap, the first one in puts the setting back."""
+    """Collect garbage less often inside this block or decorated function.
+
+    If blocks overlap, the one that was entered first restores the setting.
+    """
     usual = gc.get_threshold()
     changes = 0 < usual[0] < _SELDOM
     if changes:

@@ -18,6 +18,8 @@ _Call = tuple["asyncio.Future[_Outcome]", Callable[..., Any], tuple[Any, ...]]
 
 
 class Threads:
+    """A pool of daemon threads that grows as needed, and delivers results in batches."""
+
     def __init__(self) -> None:
         self._calls: SimpleQueue[_Call | None] = SimpleQueue()
         self._done: deque[tuple[asyncio.Future[_Outcome], _Outcome]] = deque()
@@ -51,7 +53,7 @@ class Threads:
         self._started = 0
 
     def _hand_over(self) -> None:
-        """All the calls of one turn of the loop at once, so that threads and loop take turns."""
+        """Queue all the calls of one turn of the event loop at once, to save thread switches."""
         batch, self._batch = self._batch, []
         for call in batch:
             self._calls.put(call)
@@ -67,7 +69,7 @@ class Threads:
             self._wake(future)
 
     def _wake(self, future: "asyncio.Future[_Outcome]") -> None:
-        """Every call has a thread, so while one waits, the thread that takes it will do this."""
+        """Have the loop deliver results. While calls are queued, the next thread to start does."""
         if self._done and not self._woken and self._calls.empty():
             self._woken = True
             with suppress(RuntimeError):  # The run ended while this call hung.

@@ -11,6 +11,8 @@ _SAMPLE_SECONDS = 0.05
 
 
 class Pace:
+    """Estimates the seconds per job, from the later half of the jobs done so far."""
+
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
         #: Readings of the clock with the jobs done by then, over the later half of the jobs.

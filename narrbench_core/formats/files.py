@@ -49,7 +49,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def decode(data: bytes, name: str) -> str:
     """Text from bytes in any encoding that `read_text` accepts. `name` is for messages."""
-    import chardet  # Not for --help.
+    import chardet  # Keeps --help fast.
 
     found = chardet.detect(
         data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, no_match_encoding=None

@@ -20,11 +20,13 @@ MAX_DEPTH = 64
 #: A million-word novel is about 6 MB.
 MAX_OUTPUT_BYTES = 64 * 2**20
 
-_HALF_PAIR = re.compile("[\ud800-\udfff]")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _TAG = "think|thinking|reasoning|thought"
 #: A quoted brace is not structure. A string that never closes runs to the end.
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"?|[{}]', re.DOTALL)
-_LANDMARK = re.compile(rf'<(?P<opens>{_TAG})>|</(?P<closes>{_TAG})>|\{{\s*["}}]', re.IGNORECASE)
+_TAG_OR_OBJECT = re.compile(
+    rf'<(?P<opens>{_TAG})>|</(?P<closes>{_TAG})>|\{{\s*["}}]', re.IGNORECASE
+)
 
 
 class JsonError(ValueError):
@@ -50,7 +52,7 @@ def parse_json(text: str | bytes, max_depth: int = MAX_DEPTH) -> Json:
 
 
 def _parse_leniently(text: str | bytes) -> Json:
-    """The standard parser explains faults better, and accepts NaN and half an emoji."""
+    """The standard parser explains faults better, and accepts NaN and lone surrogates."""
     try:
         return orjson.loads(dump_json(json.loads(text, parse_constant=lambda _: None)))
     except json.JSONDecodeError as error:
@@ -67,11 +69,11 @@ def dump_json(value: object, indent: bool = False) -> bytes:
         return orjson.dumps(value, _plain, orjson.OPT_INDENT_2 if indent else 0)
     except orjson.JSONEncodeError:
         text = json.dumps(value, default=_plain, ensure_ascii=False, indent=2 if indent else None)
-        return _HALF_PAIR.sub("\ufffd", text).encode()
+        return _LONE_SURROGATE.sub("\ufffd", text).encode()
 
 
-def dump_tightly(value: object) -> bytes:
-    """For keeping: orjson's own bytes may sit in a buffer of several times their size."""
+def dump_for_keeping(value: object) -> bytes:
+    """`dump_json` copied to its exact size: orjson's buffer may be several times as large."""
     return memoryview(dump_json(value)).tobytes()
 
 
@@ -131,7 +133,7 @@ def json_objects(text: str) -> list[JsonObject]:
             return [parse_json(text)]
     found: list[JsonObject] = []
     at = 0
-    while mark := _LANDMARK.search(text, at):
+    while mark := _TAG_OR_OBJECT.search(text, at):
         if mark["opens"]:
             end = re.compile(f"</{mark['opens']}>", re.IGNORECASE).search(text, mark.end())
             at = end.end() if end else len(text)
@@ -160,4 +162,4 @@ def _object_end(text: str, start: int) -> int:
 
 def _lone_close(text: str, start: int) -> int | None:
     """Where a reasoning block ends, when a draft in it was left unclosed."""
-    return next((m.start() for m in _LANDMARK.finditer(text, start) if m["closes"]), None)
+    return next((m.start() for m in _TAG_OR_OBJECT.finditer(text, start) if m["closes"]), None)

@@ -25,7 +25,9 @@ def language_code(locale: str) -> str:
     return re.split("[-_]", locale.strip().lower(), maxsplit=1)[0]
 
 
-class Texts:
+class LanguageResources:
+    """The cache behind `Context.language`, `segment`, `data_files` and `word_list`."""
+
     def __init__(
         self, registry: Registry, pack: Callable[[str], LanguageModule], user_data: Path | None
     ) -> None:

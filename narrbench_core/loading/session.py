@@ -20,12 +20,13 @@ from narrbench_core.config import (
     load_config,
     option_name,
     plugin_target,
+    split_model,
 )
 from narrbench_core.context import Context
 from narrbench_core.errors import InputError, NarrbenchError, PluginError, choices
 from narrbench_core.formats.convert import ShapeError, fields_of, from_options
 from narrbench_core.loading.generators import LOCAL, System, as_system, output_mapping
-from narrbench_core.loading.languages import Texts
+from narrbench_core.loading.languages import LanguageResources
 from narrbench_core.loading.local_code import load_object
 from narrbench_core.loading.registry import Registry
 from narrbench_core.names import canonical
@@ -47,7 +48,7 @@ ConfigRef = Config | Mapping[str, Any] | str | Path | None
 
 
 class Session:
-    """Use it as `async with Session(config) as session:`, so that its plugins are closed.
+    """A config with its plugins. Use it in `async with`, so that the plugins are closed.
 
     `objects` holds ready-made plugins by kind and name, such as {"generators": {"mine": f}}.
     """
@@ -61,12 +62,12 @@ class Session:
         self.environment: Mapping[str, str] = os.environ
         self.registry = Registry()
         self.threads = Threads()
-        self.texts = Texts(
+        self.texts = LanguageResources(
             self.registry, lambda code: self.plugin("languages", code), self.config.run.data
         )
         #: An ordered set.
         self.warnings: dict[str, None] = {}
-        #: Hears `Context.report_progress`: the step, and how many of its parts are done.
+        #: Called by `Context.report_progress` with the step, its finished parts and their total.
         self.on_progress: Callable[[str, int, int], None] | None = None
         if above := self.config.overlooked:
             self.warnings[f"{above} is not in the working folder, so it is not used: see -c"] = None
@@ -213,7 +214,7 @@ class Session:
 
     @cached_property
     def _evaluators_with_requirements(self) -> list[Any]:
-        """Run or not, so that `--evaluator` changes no prompt and loses no cached reply."""
+        """All configured ones, run or not, so that `--evaluator` changes no prompt or cache key."""
         names = [*self.config.evaluators, *self.objects.get("evaluators", ())]
         evaluators = (self.plugin("evaluators", name) for name in names)
         return [evaluator for evaluator in evaluators if hasattr(evaluator, "requirements")]
@@ -285,7 +286,7 @@ class Session:
 
     @cached_property
     def default_provider(self) -> str:
-        """The usual one, unless it has no key and no options, and just one other has its key."""
+        """`openai`, unless that has no key or options, and just one other provider has a key."""
         names = self.registry.names("providers")
         if self.config.table("providers", DEFAULT_PROVIDER) or DEFAULT_PROVIDER not in names:
             return DEFAULT_PROVIDER
@@ -303,7 +304,10 @@ class Session:
 
 
 def _shared_keys(generator: Any) -> set[str]:
-    """The keys of its table that the harness reads. A plugin keeps an `output_format` it has."""
+    """The keys of a generator's table that the harness reads, and does not pass on as options.
+
+    A plugin that has its own `output_map` or `output_format` option still receives it.
+    """
     own = fields_of(generator) if isinstance(generator, type) and attrs.has(generator) else ()
     return fields_of(SystemSettings).keys() - _OUTPUT_KEYS.intersection(own)
 
@@ -377,7 +381,5 @@ def _instance(item: Any) -> Any:
 
 
 def _llm_table(model: str) -> dict[str, str]:
-    provider, colon, name = model.partition(":")
-    if not (provider and colon and name):
-        raise InputError(f"--model {model}: write PROVIDER:MODEL, as in openai:{model.strip(':')}.")
+    provider, name = split_model(model)
     return {"plugin": "llm", "provider": provider, "model": name}

@@ -74,7 +74,7 @@ def _decoded(value: Json) -> Json:
     return value
 
 
-def misfit_advice(task: Task[Any, Any], original: Json, tried: Json, table: str | None) -> str:
+def wrong_shape_advice(task: Task[Any, Any], original: Json, tried: Json, table: str | None) -> str:
     """What came back and the settings that would read it, or "" if its shape is not the fault.
 
     `tried` is what the task was given, and `table` the generator's name in the config.

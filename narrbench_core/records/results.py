@@ -40,7 +40,7 @@ class Claims:
 ALL_CLAIMED = Claims()
 
 
-@frozen(weakref_slot=False)  # A large run has a million.
+@frozen(weakref_slot=False)  # Saves memory: a large run has a million results.
 class Result:
     """One evaluator's view of one answer."""
 

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from narrbench_core.formats.convert import from_json, to_json
-from narrbench_core.formats.json_text import Json, dump_json, dump_tightly, parse_json
+from narrbench_core.formats.json_text import Json, dump_for_keeping, dump_json, parse_json
 from narrbench_core.records.results import Output, Result
 from narrbench_core.records.scores import Note
 from narrbench_core.redaction import MASK, find_secret, redact
@@ -14,7 +14,7 @@ def mask_json(encoded: bytes, known: list[str]) -> bytes:
     if known:
         text, escaped = encoded.decode(), (dump_json(secret)[1:-1].decode() for secret in known)
         if any(next(find_secret(secret, text), None) for secret in escaped):
-            return dump_tightly(_mask_data(parse_json(encoded), known))
+            return dump_for_keeping(_mask_data(parse_json(encoded), known))
     return encoded
 
 

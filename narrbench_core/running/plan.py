@@ -1,21 +1,21 @@
 """Which generator is asked what, and who scores it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
 from narrbench_core.concurrency.gc_pause import seldom_collecting
-from narrbench_core.config import Gate
-from narrbench_core.errors import InputError, NarrbenchError, PluginError, choices
+from narrbench_core.errors import InputError, NarrbenchError, choices
 from narrbench_core.loading.fixtures import FixtureRef, Loaded, load_cases, project_folders
-from narrbench_core.loading.generators import LOCAL
 from narrbench_core.loading.registry import INSTALL_HINT
+from narrbench_core.loading.selection import default_evaluators, generator_names
 from narrbench_core.loading.session import Session
 from narrbench_core.names import canonical
 from narrbench_core.records.results import CaseInfo, Job
 from narrbench_core.records.task import Case, Task
+from narrbench_core.running.config_checks import check_gate, check_table_names, check_tasks
 from narrbench_core.running.required import check_floors_are_named, check_folder, select
 from narrbench_core.running.run_info import (
     DEFAULT_TASK,
@@ -24,9 +24,6 @@ from narrbench_core.running.run_info import (
 )
 from narrbench_core.scoring.left_out import unapplied_floors
 from narrbench_core.scoring.scorecard import Scorecard
-from narrbench_core.scoring.summary import metrics_of
-
-_CONFIGURED_KINDS = ("evaluators", "generators", "judges", "providers", "executors")
 
 
 @frozen
@@ -129,89 +126,8 @@ def _takes_long(evaluator: Any) -> bool:
     return bool(getattr(evaluator, "takes_long", False))
 
 
-def generator_names(session: Session) -> list[str]:
-    known = {canonical(name): name for name in session.config.generators}
-    names = [*session.objects.get("generators", ())]
-    names += [known.get(canonical(name), name) for name in session.config.run.generators]
-    return list(dict.fromkeys(names or known.values() or [LOCAL]))
-
-
 def _evaluator_name(session: Session, name: str) -> str:
     return name if name in session.objects.get("evaluators", ()) else canonical(name)
-
-
-def default_evaluators(
-    session: Session, problems: list[str], task: str | None = None
-) -> dict[str, Any]:
-    """All that are installed or configured. One that fails to load goes into `problems`.
-
-    With a `task`, those that are known to score another are left out, and never imported.
-    """
-    configured = [canonical(name) for name in session.config.evaluators]
-    evaluators = {}
-    for name in dict.fromkeys(session.registry.names("evaluators") + configured):
-        theirs = session.registry.evaluator_tasks.get(name, task)
-        if task is not None and theirs != task and name not in configured:
-            continue
-        try:
-            if name in configured or not session.needs_options("evaluators", name):
-                evaluators[name] = session.plugin("evaluators", name)
-        except PluginError as error:
-            problems.append(str(error))
-    return evaluators
-
-
-def check_table_names(session: Session) -> None:
-    """A mistyped table or option must not be passed over just because this run does not use it."""
-    for kind in _CONFIGURED_KINDS:
-        for name in getattr(session.config, kind):
-            if kind == "generators":
-                if name in generator_names(session):
-                    session.tasks_of(name)
-            elif kind != "executors" or not session.registry.has(kind, name):
-                session.plugin(kind, name)
-    for name in session.config.tasks:
-        try:
-            task = session.task(name)
-        except InputError as error:
-            raise InputError(f"{session.config.source}: $.tasks.{name}: {error}") from None
-        session.task_options(task)
-    provider = session.config.judge.provider
-    if provider and not session.registry.has("providers", provider):
-        session.plugin("providers", provider)
-
-
-def check_tasks(session: Session, generators: Iterable[str], known: set[str]) -> None:
-    """A mistyped task would leave its evaluators out of the run, and the gate green."""
-    for name in generators:
-        for task in session.system_settings(name).tasks or ():
-            if canonical(task) not in known:
-                failures: list[str] = []
-                installed = default_evaluators(session, failures).values()
-                known = known | {evaluator.task.name for evaluator in installed}
-                if canonical(task) not in known and not failures:
-                    raise InputError(
-                        f"{session.config.source}: $.generators.{name}.tasks: no evaluator "
-                        f"scores a task {task!r}. {choices(task, known)}"
-                    )
-
-
-def check_gate(session: Session, gate: Gate) -> None:
-    for section in ("floors", "tolerances"):
-        for key in getattr(gate, section):
-            name, _, metric = key.rpartition(".")
-            where = f"{session.config.source}: $.gate.{section}.{key}"
-            if not name:
-                raise InputError(f'{where}: write it as "evaluator.metric", such as "guardian.f1".')
-            try:
-                metrics = metrics_of(session.plugin("evaluators", name))
-            except InputError as error:
-                raise InputError(f"{where}: {error}") from None
-            valid = [m for m in metrics if metrics[m].higher_is_better is not None]
-            if metric not in valid:
-                raise InputError(
-                    f"{where}: {name} cannot gate {metric!r}. {choices(metric, valid)}"
-                )
 
 
 def _nothing_to_run(evaluators: dict[str, Any], declared: dict[str, Any]) -> str:

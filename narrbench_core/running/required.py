@@ -47,7 +47,10 @@ def select(
     own_cases: bool,
     fixtures_given: bool,
 ) -> Selection:
-    """A blocking check is required for the user's own cases, unless its judge is switched off."""
+    """Record what the user chose to run, and which evaluators may not skip.
+
+    A blocking check is required for the user's own cases, unless its judge is switched off.
+    """
     config = session.config
     floored = {canonical(key.rpartition(".")[0]) for key in config.gate.floors}
 

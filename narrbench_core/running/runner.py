@@ -17,7 +17,7 @@ from narrbench_core.names import canonical
 from narrbench_core.protocols import Executor
 from narrbench_core.records.results import Finished, Job, Output, Result, unfinished
 from narrbench_core.running.masking import is_masked
-from narrbench_core.running.parallel.pool import Gauge, Pool
+from narrbench_core.running.parallel.pool import Pool, PoolSizer
 from narrbench_core.running.plan import Plan
 from narrbench_core.running.resume import Checkpoint
 from narrbench_core.running.whole_sets import score_sets, set_evaluators, without_sets
@@ -25,19 +25,19 @@ from narrbench_core.running.worker import Worker
 from narrbench_core.scoring.scorecard import Scorecard
 from narrbench_core.scoring.summary import summarise
 from narrbench_core.storage.journal import Entry
-from narrbench_core.storage.output_spool import Shelf
+from narrbench_core.storage.output_spool import OutputSpool
 from narrbench_core.storage.result_file import save_scorecard
 
 #: The `executor` that keeps a run in one process, however large it is.
 IN_PROCESS = "in-process"
-#: Jobs that never wait must still let the loop hear Ctrl-C, and run its other tasks.
+#: Jobs that never wait must still let the loop handle Ctrl-C, and run its other tasks.
 _JOBS_A_TURN = 100
-#: Hears the number of jobs done, and of all jobs.
+#: Called with the number of jobs done, and of all jobs.
 Progress = Callable[[int, int], None]
 
 
 class Runner:
-    """With `save`, it keeps a journal and leaves its result in `reports/`, even if cancelled."""
+    """Runs a plan. With `save`, it journals and writes to `reports/`, even if it is cancelled."""
 
     def __init__(
         self,
@@ -54,8 +54,8 @@ class Runner:
         #: Results of a resumed job that need not be paid for again.
         self._kept: dict[int, tuple[Result, ...]] = {}
         self._done = 0
-        self._shelf = Shelf()
-        self._gauge: Gauge | None = None
+        self._spool = OutputSpool()
+        self._pool_sizer: PoolSizer | None = None
         #: The size of the pool that the run is about to move to.
         self._processes = 0
         self._stop: str | None = None
@@ -67,7 +67,7 @@ class Runner:
         self._checkpoint = Checkpoint(session, plan, resume) if save else None
         self._journal = self._checkpoint.journal if self._checkpoint else None
         if self._checkpoint and self._checkpoint.journal.resumed:
-            self._recall(self._checkpoint.entries)
+            self._restore(self._checkpoint.entries)
 
     async def run(self) -> Scorecard:
         started, clock = datetime.now(timezone.utc), time.perf_counter()
@@ -85,10 +85,11 @@ class Runner:
     async def _score_sets(self) -> None:
         if names := self._awaiting_sets:
             self._worker = worker = Worker(self._session)  # It frees what the jobs had cached.
-            self._finished = [*await score_sets(worker, names, self._jobs, self._accounted())]
+            self._finished = [*await score_sets(worker, names, self._jobs, self._all_outcomes())]
             self._awaiting_sets = set()
 
-    def _recall(self, entries: Mapping[int, Entry]) -> None:
+    def _restore(self, entries: Mapping[int, Entry]) -> None:
+        """Take over an earlier run's answers and results from its journal."""
         for index, entry in entries.items():
             job = self._jobs[index]
             output = next((o for o in entry.outputs if o.error is None), None)
@@ -100,7 +101,7 @@ class Runner:
                 self._jobs[index] = evolve(job, evaluators=left, output=output)
                 self._kept[index] = kept
             else:
-                self._finished[index] = self._shelved(Finished(output, kept))
+                self._finished[index] = self._spooled(Finished(output, kept))
                 self._done += 1
         self._session.warnings.setdefault(
             f"resumed a run with {self._done} of {len(self._jobs)} answers done"
@@ -110,14 +111,14 @@ class Runner:
         settings = self._session.config.run
         executor: Executor = _InProcess()
         if settings.executor is None:
-            self._gauge = Gauge(self._session, self._plan)
+            self._pool_sizer = PoolSizer(self._session, self._plan)
         elif canonical(settings.executor) != IN_PROCESS:
             executor = self._session.plugin("executors", settings.executor)
         waiting = (index for index, done in enumerate(self._finished) if done is None)
         await self._run_on(executor, waiting, settings.concurrency, self._judged)
         if self._processes:
             pool = Pool(self._session, self._plan, self._processes)
-            self._processes, self._gauge = 0, None
+            self._processes, self._pool_sizer = 0, None
             every = {info.name for info in self._plan.blank.evaluators}
             async with aclosing(pool):
                 await self._run_on(pool, waiting, max(pool.lanes, settings.concurrency), every)
@@ -125,10 +126,15 @@ class Runner:
     async def _run_on(
         self, executor: Executor, waiting: Iterator[int], concurrency: int, slow: Set[str]
     ) -> None:
-        """An answer is journalled before a `slow` evaluator scores it, lest it be bought twice."""
+        """Run the waiting jobs. Answers for `slow` evaluators are journalled before scoring.
+
+        An interrupted run then does not pay for those answers twice.
+        """
         await executor.start(self._worker)
         count = min(concurrency, max(1, len(self._jobs)))
-        lanes = [asyncio.ensure_future(self._lane(waiting, executor, slow)) for _ in range(count)]
+        lanes = [
+            asyncio.ensure_future(self._take_jobs(waiting, executor, slow)) for _ in range(count)
+        ]
         try:
             await asyncio.wait(lanes, return_when=asyncio.FIRST_EXCEPTION)
         finally:
@@ -140,8 +146,8 @@ class Runner:
             if isinstance(outcome, Exception):
                 raise outcome
 
-    async def _lane(self, waiting: Iterator[int], executor: Executor, slow: Set[str]) -> None:
-        """It ends early when the rest of the run is to go to a pool."""
+    async def _take_jobs(self, waiting: Iterator[int], executor: Executor, slow: Set[str]) -> None:
+        """Perform waiting jobs in turn, until none is left or the run stops or moves to a pool."""
         while not (self._stop or self._processes) and (index := next(waiting, None)) is not None:
             job = self._jobs[index]
             answered = None
@@ -149,20 +155,20 @@ class Runner:
                 answered = partial(self._journal.write, index)
             finished = await _perform(executor, job, answered)
             finished = self._with_kept(index, finished)
-            self._finished[index] = self._shelved(finished)
+            self._finished[index] = self._spooled(finished)
             if self._journal is not None:
                 self._journal.write(index, finished.output, finished.results)
             self._stop = self._stop or finished.stop
             self._done += 1
             if self._progress is not None:
                 self._progress(self._done, len(self._jobs))
-            if self._gauge is not None and not self._processes:
-                self._processes = self._gauge.processes(self._done, len(self._jobs))
+            if self._pool_sizer is not None and not self._processes:
+                self._processes = self._pool_sizer.processes(self._done, len(self._jobs))
             if not self._done % _JOBS_A_TURN:
                 await asyncio.sleep(0)
 
-    def _shelved(self, finished: Finished) -> Finished:
-        output = finished.output and self._shelf.keep(finished.output)
+    def _spooled(self, finished: Finished) -> Finished:
+        output = finished.output and self._spool.keep(finished.output)
         same = output is finished.output
         return finished if same else Finished(output, finished.results, finished.stop)
 
@@ -175,14 +181,15 @@ class Runner:
         )
         return evolve(finished, results=tuple(results))
 
-    def _accounted(self) -> list[Finished]:
+    def _all_outcomes(self) -> list[Finished]:
+        """The outcome of every job. One that did not run is an error."""
         return [
             done or self._with_kept(index, unfinished(self._jobs[index], f"not run: {self._stop}"))
             for index, done in enumerate(self._finished)
         ]
 
     def _finish(self, started: datetime, seconds: float) -> None:
-        finished = self._accounted()
+        finished = self._all_outcomes()
         if names := self._awaiting_sets:
             finished = [without_sets(done, names, f"not run: {self._stop}") for done in finished]
         blank = self._plan.blank
@@ -191,7 +198,7 @@ class Runner:
             started=started.isoformat(timespec="seconds"),
             seconds=round(seconds, 3),
             problems=blank.problems + ((f"the run stopped: {self._stop}",) if self._stop else ()),
-            warnings=tuple(sorted(self._session.warnings)),  # Not in the order of a race.
+            warnings=tuple(sorted(self._session.warnings)),  # Their order of arrival varies.
             results=tuple(result for done in finished for result in done.results),
             outputs=tuple(done.output for done in finished if done.output is not None),
         )

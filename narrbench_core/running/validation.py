@@ -17,14 +17,10 @@ from narrbench_core.loading.fixtures import (
     with_siblings,
 )
 from narrbench_core.loading.registry import INSTALL_HINT
+from narrbench_core.loading.selection import default_evaluators
 from narrbench_core.loading.session import Session
 from narrbench_core.records.task import Problem, Record
-from narrbench_core.running.plan import (
-    check_gate,
-    check_table_names,
-    check_tasks,
-    default_evaluators,
-)
+from narrbench_core.running.config_checks import check_gate, check_table_names, check_tasks
 from narrbench_core.running.required import check_floors_are_named
 
 

@@ -39,7 +39,7 @@ async def score_sets(
 
 
 def without_sets(finished: Finished, names: Collection[str], reason: str) -> Finished:
-    """A result that the rest of its set could still change is no verdict."""
+    """Turn these evaluators' scores into errors, for a run that stopped before `evaluate_set`."""
     results = finished.results
     for old in results:
         if old.evaluator in names and old.outcome == "scored":
@@ -49,7 +49,7 @@ def without_sets(finished: Finished, names: Collection[str], reason: str) -> Fin
 
 
 def _after(old: Result, new: Result) -> Result:
-    """What was spent on the case alone stays on the bill."""
+    """`new` in place of `old` if both are one evaluator's, with their LLM usage added up."""
     if old.evaluator != new.evaluator:
         return old
     if old.usage is None:

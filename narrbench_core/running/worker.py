@@ -22,12 +22,12 @@ from narrbench_core.formats.json_text import (
     MAX_OUTPUT_BYTES,
     Json,
     JsonError,
+    dump_for_keeping,
     dump_json,
-    dump_tightly,
     parse_json,
 )
 from narrbench_core.loading.session import Session
-from narrbench_core.records.output_mapping import MappedOutput, misfit_advice, plain_answer
+from narrbench_core.records.output_mapping import MappedOutput, plain_answer, wrong_shape_advice
 from narrbench_core.records.results import Claims, Counts, Finished, Job, Outcome, Output, Result
 from narrbench_core.records.scores import PASS_RATE, Evaluation, Metric
 from narrbench_core.records.task import Case, Task
@@ -71,7 +71,7 @@ class Worker:
         self.session = session
         #: Set before its jobs are cancelled, to tell that from a plugin's own CancelledError.
         self.stopping = False
-        #: The worker that the runner tells so: this one, unless it stands in for another.
+        #: The worker whose `stopping` the runner sets. A pool points this at the runner's own.
         self._coordinator = self
         self._secrets = secrets()
         self._evaluators: dict[str, tuple[Any, dict[str, Metric]]] = {}
@@ -80,7 +80,7 @@ class Worker:
         self._figures: dict[object, tuple[str, Mapping[str, float], Counts]] = {}
 
     async def perform(self, job: Job, answered: Callable[[Output], None] | None = None) -> Finished:
-        """`answered` hears of the generator's answer before any evaluator sees it."""
+        """Do one job. `answered` is called with the generator's answer before it is scored."""
         task, preparing = self._routes.get(job.evaluators) or self._route(job.evaluators)
         claims = job.claims or self.session.system(job.generator, task.name).claims
         stops: list[str] = []
@@ -162,7 +162,7 @@ class Worker:
                 original = self._encode_original(answer)
                 answer = system.mapping.apply(parse_json(original), request.language, context)
             raw = task.restore(self._plain(answer), job.case)
-            encoded = dump_tightly(raw)
+            encoded = dump_for_keeping(raw)
         except InvalidOutput as invalid:
             faults = [redact(fault) for fault in invalid.faults]
             raw = None if invalid.raw is None else redact(str(invalid.raw))[:_SHOWN]
@@ -190,7 +190,7 @@ class Worker:
     def _encode_original(self, answer: Any) -> bytes:
         """An app's own output, which may be text."""
         try:
-            return self._limited(dump_tightly(plain_answer(answer)))
+            return self._limited(dump_for_keeping(plain_answer(answer)))
         except _NOT_JSON as error:
             raise InvalidOutput([f"the output is not JSON: {error}"]) from None
 
@@ -239,7 +239,7 @@ class Worker:
         original = raw if out.encoded_original is None else out.original
         has_table = plugin_target(self.session.config.table("generators", out.generator), "")
         table = out.generator if has_table else None
-        advice = "" if original is None else misfit_advice(task, original, raw, table)
+        advice = "" if original is None else wrong_shape_advice(task, original, raw, table)
         return [advice] if advice else []
 
     async def _step(
@@ -321,7 +321,7 @@ class Worker:
         """Most results of a large run repeat another's reason and figures, and so share them."""
         key = name, reason, *counts.items()
         if (figures := self._figures.get(key)) is None:
-            # Even so, most of its counts, such as that of its words, are some other result's too.
+            # A new combination still shares single counts, such as its length, with other results.
             known = {m: self._counted(name, m, *pair) for m, pair in counts.items()}
             counts = {m: pair for m, (pair, _) in known.items()}
             metrics = {m: value for m, (_, value) in known.items() if value is not None}

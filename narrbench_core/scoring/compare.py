@@ -1,45 +1,25 @@
 """Comparing two runs over the cases that they share."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from narrbench_core.config import Gate
-from narrbench_core.names import canonical
-from narrbench_core.records.results import Counts, EvaluatorInfo, Result
-from narrbench_core.records.scores import COVERAGE, Metric
-from narrbench_core.scoring.intervals import Difference, Pair, Sums, difference
+from narrbench_core.records.results import EvaluatorInfo, Result
 from narrbench_core.scoring.left_out import dropped_by_config, not_compared, selected_evaluators
+from narrbench_core.scoring.metric_changes import (
+    MetricChange,
+    Status,
+    any_answered,
+    flag_limited_metrics,
+    is_collapse,
+    metric_changes,
+    only_significant,
+    unit_counts,
+    vanished_metrics,
+)
 from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
-from narrbench_core.scoring.significance import Evidence, evidence_of_drop, threshold
-from narrbench_core.scoring.summary import group, over_repeats, together
-
-#: A headline that loses more points than this is never passed for want of significance.
-_COLLAPSE = 50
-#: Rounding must not turn a drop of exactly the tolerance into a regression.
-_EPSILON = 1e-9
-
-Status = Literal["regression", "improvement", "same"]
-#: The cases that are sampled as one, each with its repeats before and after.
-_Unit = list[tuple[list[Result], list[Result]]]
-
-
-@frozen
-class MetricChange:
-    generator: str
-    evaluator: str
-    metric: Metric
-    difference: Difference
-    status: Status
-    #: For a gated metric, when the gate asks for significance.
-    evidence: Evidence | None = None
-    #: It dropped beyond its tolerance, but not significantly.
-    undecided: bool = False
-
-    def __str__(self) -> str:
-        change = self.difference
-        return f"{self.evaluator} {self.metric.name}: {change.before:.1f} → {change.after:.1f}"
+from narrbench_core.scoring.summary import group
 
 
 @frozen
@@ -84,12 +64,6 @@ class Comparison:
     def _with_status(self, status: Status) -> list[MetricChange | CaseChange]:
         changes: list[MetricChange | CaseChange] = [*self.metrics, *self.cases]
         return [change for change in changes if change.status == status]
-
-
-def setting(table: Mapping[str, float], evaluator: str, metric: str) -> float | None:
-    """The entry for a metric in `[gate.floors]` or `[gate.tolerances]`."""
-    wanted = canonical(f"{evaluator}.{metric}")
-    return next((value for key, value in table.items() if canonical(key) == wanted), None)
 
 
 def pair_generators(before: Scorecard, after: Scorecard) -> dict[str, str]:
@@ -140,7 +114,7 @@ def compare(before: Scorecard, after: Scorecard, gate: Gate) -> Comparison:
             info.name: None
             for info in before.evaluators
             if info not in selected
-            and any(map(_answered, old_results.get((old_name, info.name), {}).values()))
+            and any(map(any_answered, old_results.get((old_name, info.name), {}).values()))
         }
         for old_info in selected:
             evaluator, info = old_info.name, new_infos.get(old_info.name)
@@ -151,13 +125,13 @@ def compare(before: Scorecard, after: Scorecard, gate: Gate) -> Comparison:
             if info is None:
                 continue
             units = [[(old[c], new[c]) for c in unit] for unit in usable.by_unit(shared)]
-            counts = [_counts(unit) for unit in units]
-            metrics += _metric_changes(name, info, units, counts, gate)
-            problems += _vanished(info, counts, gate)
+            counts = [unit_counts(unit) for unit in units]
+            metrics += metric_changes(name, info, units, counts, gate)
+            problems += vanished_metrics(info, counts, gate)
             for case in shared:
                 was = old_verdicts.get((old_name, evaluator, case), True)
                 now = new_verdicts.get((name, evaluator, case), True)
-                if was != now and _answered(old[case]) and _answered(new[case]):
+                if was != now and any_answered(old[case]) and any_answered(new[case]):
                     status: Status = "improvement" if now else "regression"
                     if gate.significant and may_be_noise(info, new[case]):
                         status = "same"
@@ -166,15 +140,15 @@ def compare(before: Scorecard, after: Scorecard, gate: Gate) -> Comparison:
     if not metrics and not flips and not problems:
         problems.append("the two runs have no scored case in common")
     if gate.significant:
-        metrics = _only_significant(metrics)
-        problems += [_too_few(change, len(pairs)) for change in metrics if _collapsed(change)]
+        metrics = only_significant(metrics)
+        problems += [_too_few(change, len(pairs)) for change in metrics if is_collapse(change)]
     dropped = [name for name in left_out if dropped_by_config(name, before, after)]
     problems += [
         f"the baseline has {name}, and `evaluators` under [run] leaves it out. Put it back, or "
         "save the baseline again"
         for name in dropped
     ]
-    changes = tuple(_following_their_limits(metrics, gate)), tuple(flips)
+    changes = tuple(flag_limited_metrics(metrics, gate)), tuple(flips)
     notes = not_compared([name for name in left_out if name not in dropped], before, after, gate)
     return Comparison(before, after, gate, pairs, *changes, tuple(problems), tuple(notes))
 
@@ -182,24 +156,6 @@ def compare(before: Scorecard, after: Scorecard, gate: Gate) -> Comparison:
 def _verdicts(scorecard: Scorecard, gate: Gate) -> dict[tuple[str, str, str], bool]:
     verdicts: Iterator[CaseVerdict] = scorecard.verdicts(gate)
     return {(v.generator, v.evaluator, v.case_id): v.passed for v in verdicts}
-
-
-def _answered(repeats: list[Result]) -> bool:
-    return any(result.answered for result in repeats)
-
-
-def _counts(unit: _Unit) -> tuple[Counts, Counts]:
-    cases = [_case_counts(old, new) for old, new in unit]
-    return together([old for old, _ in cases]), together([new for _, new in cases])
-
-
-def _case_counts(old: list[Result], new: list[Result]) -> tuple[Counts, Counts]:
-    before, after = (over_repeats([result.counts for result in side]) for side in (old, new))
-    if _answered(old) and _answered(new):
-        return before, after
-    # What only one run scored is like an added case, which must not hide a drop in the others.
-    both = before.keys() & after.keys()
-    return {name: before[name] for name in both}, {name: after[name] for name in both}
 
 
 class _Cases:
@@ -240,8 +196,8 @@ class _Cases:
             elif any(result.outcome == "error" for result in new[case]):
                 why = "now in error"
             else:
-                why = changed or ("" if _answered(new[case]) else "now skipped")
-            if why and _answered(old[case]):
+                why = changed or ("" if any_answered(new[case]) else "now skipped")
+            if why and any_answered(old[case]):
                 lost.setdefault(why, []).append(case)
             elif any(result.outcome == "error" for result in old[case]):
                 lost.setdefault("in error in the baseline", []).append(case)
@@ -254,112 +210,6 @@ class _Cases:
 def _lost(evaluator: str, why: str, ids: list[str]) -> str:
     shown = ", ".join(ids[:5]) + (f" and {len(ids) - 5} more" if len(ids) > 5 else "")
     return f"{evaluator} cannot be compared on {shown}: {why}"
-
-
-def _metric_changes(
-    generator: str,
-    info: EvaluatorInfo,
-    units: list[_Unit],
-    counts: list[tuple[Counts, Counts]],
-    gate: Gate,
-) -> Iterator[MetricChange]:
-    even = counts
-    if gate.significant and any(len(old) != len(new) for unit in units for old, new in unit):
-        # The test swaps a case's two sides, which is fair only with as many repeats on each.
-        even = [_counts([(old[: len(new)], new[: len(old)]) for old, new in u]) for u in units]
-    for metric in info.metrics:
-        found = difference(metric, *_sides(counts, metric.name))
-        if found is None:
-            continue
-        gain = (found.after - found.before) * (1 if metric.higher_is_better else -1)
-        tolerance = _tolerance(metric, info.name, gate)
-        status: Status = "same"
-        if tolerance is not None and gain < -tolerance - _EPSILON:
-            status = "regression"
-        elif metric.limited and tolerance is None:
-            pass
-        elif metric.higher_is_better is not None and gain > _EPSILON:
-            status = "improvement"
-        evidence = None
-        # Coverage is declared, not sampled, so any drop in it is real.
-        if gate.significant and tolerance is not None and metric.name != COVERAGE:
-            evidence = evidence_of_drop(*_sides(even, metric.name), bool(metric.higher_is_better))
-        yield MetricChange(generator, info.name, metric, found, status, evidence)
-
-
-def _sides(counts: list[tuple[Counts, Counts]], name: str) -> tuple[list[Pair], list[Pair]]:
-    """A case with nothing to count on one side still counts on the other, as in its scorecard."""
-    cases = [(old, new) for old, new in counts if name in old or name in new]
-    return [old.get(name, (0, 0)) for old, _ in cases], [new.get(name, (0, 0)) for _, new in cases]
-
-
-def _vanished(
-    info: EvaluatorInfo, counts: list[tuple[Counts, Counts]], gate: Gate
-) -> Iterator[str]:
-    """Gated metrics that had room to regress, and that now have no figure at all."""
-    for metric in info.metrics:
-        tolerance = _tolerance(metric, info.name, gate)
-        if tolerance is None or any(new.get(metric.name, (0, 0))[1] for _, new in counts):
-            continue
-        if (old := Sums.of(_sides(counts, metric.name)[0])) is None:
-            continue
-        was = metric.value(old.y, old.d)
-        room = was if metric.higher_is_better else 100 - was
-        if metric.unit != "rate" or metric.chance_corrected or room > tolerance + _EPSILON:
-            yield f"{info.name} {metric.name} was {was:.1f}, and now has nothing to count"
-
-
-def _tolerance(metric: Metric, evaluator: str, gate: Gate) -> float | None:
-    if metric.higher_is_better is None:
-        return None
-    for tolerance in (setting(gate.tolerances, evaluator, metric.name), metric.tolerance):
-        if tolerance is not None:
-            return tolerance
-    return 0 if metric.name == COVERAGE else gate.max_drop if metric.unit == "rate" else None
-
-
-def _following_their_limits(changes: list[MetricChange], gate: Gate) -> list[MetricChange]:
-    """A limited figure decides nothing, but is named with a regression that it lies behind."""
-    regressed = {
-        (c.generator, c.evaluator)
-        for c in changes
-        if c.status == "regression" and not c.metric.limited
-    }
-
-    def lies_behind(change: MetricChange) -> bool:
-        found, metric = change.difference, change.metric
-        worse = (
-            found.after < found.before if metric.higher_is_better else found.after > found.before
-        )
-        free = metric.limited and _tolerance(metric, change.evaluator, gate) is None
-        return free and worse and (change.generator, change.evaluator) in regressed
-
-    return [evolve(c, status="regression") if lies_behind(c) else c for c in changes]
-
-
-def _only_significant(changes: list[MetricChange]) -> list[MetricChange]:
-    level = threshold([change.evidence for change in changes if change.evidence])
-
-    def weighed(change: MetricChange) -> MetricChange:
-        found, evidence = change.difference, change.evidence
-        if change.status == "regression" and evidence and evidence.p > level:
-            return evolve(change, status="same", undecided=True)
-        unclear = found.low is None or found.high is None or found.low <= 0 <= found.high
-        if change.status == "improvement" and unclear and change.metric.name != COVERAGE:
-            return evolve(change, status="same")
-        return change
-
-    return [weighed(change) for change in changes]
-
-
-def _collapsed(change: MetricChange) -> bool:
-    """Too large a drop to wave through, though the cases are too few to prove it."""
-    metric, found = change.metric, change.difference
-    if not (change.undecided and metric.headline):
-        return False
-    left = found.after if metric.higher_is_better else 100 - found.after
-    lost = abs(found.after - found.before)
-    return metric.unit == "rate" and (left <= 0 or lost > _COLLAPSE + _EPSILON)
 
 
 def _too_few(change: MetricChange, generators: int) -> str:

@@ -10,8 +10,9 @@ from narrbench_core.errors import EXIT_FAILED, EXIT_NO_ANSWER, EXIT_OK
 from narrbench_core.names import is_language_code
 from narrbench_core.records.results import EvaluatorInfo
 from narrbench_core.records.scores import PASS_RATE, Metric
-from narrbench_core.scoring.compare import Comparison, may_be_noise, setting
+from narrbench_core.scoring.compare import Comparison, may_be_noise
 from narrbench_core.scoring.left_out import unapplied_floors
+from narrbench_core.scoring.metric_changes import gate_setting
 from narrbench_core.scoring.preference_gate import preference_losses, preference_problems
 from narrbench_core.scoring.scorecard import CaseVerdict, Scorecard
 
@@ -128,7 +129,7 @@ def _passed_before(comparison: Comparison) -> dict[tuple[str, str, str], bool]:
 
 
 def _floor(gate: Gate, info: EvaluatorInfo, metric: Metric) -> float | None:
-    floor = setting(gate.floors, info.name, metric.name)
+    floor = gate_setting(gate.floors, info.name, metric.name)
     is_check = metric.name == PASS_RATE and metric.headline
     return gate.min_pass_rate if floor is None and is_check else floor
 
@@ -149,7 +150,7 @@ def _floors(scorecard: Scorecard, gate: Gate) -> Iterator[tuple[bool, str]]:
                 floor = _floor(gate, info, metric)
                 value = values.get((generator, info.name, metric.name))
                 what = f"{info.name} {metric.name} of {generator}"
-                if value is None and setting(gate.floors, info.name, metric.name) is not None:
+                if value is None and gate_setting(gate.floors, info.name, metric.name) is not None:
                     yield False, f"{what} has a floor, but was not scored"
                 elif value is not None and floor is not None:
                     margin = value - floor if metric.higher_is_better else floor - value

@@ -14,8 +14,11 @@ from narrbench_core.records.results import Output
 IN_MEMORY = 32 * 2**20
 
 
-class Shelf:
-    """Its file has no name, and goes when the last of its outputs does."""
+class OutputSpool:
+    """Moves outputs to a temporary file once they pass `IN_MEMORY` bytes in all.
+
+    The file is deleted when nothing refers to its outputs any more.
+    """
 
     def __init__(self) -> None:
         self._room = IN_MEMORY
@@ -24,7 +27,7 @@ class Shelf:
         self._lock = threading.Lock()
 
     def keep(self, output: Output) -> Output:
-        """An equal output, which may hold its text by reference."""
+        """An equal output, whose text may now be read from the file on demand."""
         encoded, original = self._keep(output.encoded), self._keep(output.encoded_original)
         if encoded is output.encoded and original is output.encoded_original:
             return output
@@ -35,14 +38,14 @@ class Shelf:
             return data
         self._room -= len(data)
         if self._room < 0:
-            with self._lock, suppress(OSError):  # With the disk full, memory is the better place.
+            with self._lock, suppress(OSError):  # On a full disk, it stays in memory.
                 if self._file is None:
                     self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
                     weakref.finalize(self, self._file.close)
                 self._file.seek(start := self._end)
                 if self._file.write(data) == len(data):
                     self._end += len(data)
-                    return _Shelved(self, start, len(data))
+                    return _SpooledBytes(self, start, len(data))
         return data
 
     def read(self, start: int, size: int) -> bytes:
@@ -52,19 +55,19 @@ class Shelf:
             return self._file.read(size)
 
 
-class _Shelved:
-    """Compares, hashes and is pickled as the bytes that it stands for."""
+class _SpooledBytes:
+    """A range of the spool's file. It compares, hashes and pickles as the bytes stored there."""
 
-    __slots__ = ("_shelf", "_size", "_start")
+    __slots__ = ("_size", "_spool", "_start")
 
-    def __init__(self, shelf: Shelf, start: int, size: int) -> None:
-        self._shelf, self._start, self._size = shelf, start, size
+    def __init__(self, spool: OutputSpool, start: int, size: int) -> None:
+        self._spool, self._start, self._size = spool, start, size
 
     def __bytes__(self) -> bytes:
-        return self._shelf.read(self._start, self._size)
+        return self._spool.read(self._start, self._size)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, bytes | _Shelved) and bytes(self) == bytes(other)
+        return isinstance(other, bytes | _SpooledBytes) and bytes(self) == bytes(other)
 
     def __hash__(self) -> int:
         return hash(bytes(self))

@@ -11,9 +11,9 @@ from typing import Any
 from attrs import evolve
 
 from narrbench_core.formats.convert import from_json
-from narrbench_core.formats.json_text import JsonObject, dump_json, dump_tightly, parse_json
+from narrbench_core.formats.json_text import JsonObject, dump_for_keeping, dump_json, parse_json
 from narrbench_core.records.results import CaseInfo, Output, Result
-from narrbench_core.storage.output_spool import Shelf
+from narrbench_core.storage.output_spool import OutputSpool
 
 #: Distinct results that others may share their reason and figures with.
 _SHARED = 10_000
@@ -21,13 +21,13 @@ _SHARED = 10_000
 
 def with_encoded_output(data: JsonObject) -> JsonObject:
     """An output as it stands in a file, with the keys that an Output is built from."""
-    original = dump_tightly(data["original"]) if "original" in data else None
-    return data | {"encoded": dump_tightly(data.get("output")), "encodedOriginal": original}
+    original = dump_for_keeping(data["original"]) if "original" in data else None
+    return data | {"encoded": dump_for_keeping(data.get("output")), "encodedOriginal": original}
 
 
 def read_by_line(path: Path, max_depth: int) -> tuple[JsonObject, dict[str, Any]]:
     """The file without its long lists, and those as records. Raises if it is laid out otherwise."""
-    shelf, seen = Shelf(), dict[bytes, Result]()
+    spool, seen = OutputSpool(), dict[bytes, Result]()
     facets: dict[bytes, Mapping[str, str]] = {}
 
     def result(data: JsonObject) -> Result:
@@ -40,7 +40,7 @@ def read_by_line(path: Path, max_depth: int) -> tuple[JsonObject, dict[str, Any]
     def output(data: JsonObject) -> Output:
         for key in ("generator", "task", "caseId"):
             data[key] = sys.intern(data[key])
-        return shelf.keep(from_json(Output, with_encoded_output(data)))
+        return spool.keep(from_json(Output, with_encoded_output(data)))
 
     def case(data: JsonObject) -> CaseInfo:
         info = from_json(CaseInfo, data)

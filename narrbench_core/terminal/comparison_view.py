@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from rich.text import Text
 
-from narrbench_core.scoring.compare import CaseChange, Comparison, MetricChange
+from narrbench_core.scoring.compare import CaseChange, Comparison
+from narrbench_core.scoring.metric_changes import MetricChange
 from narrbench_core.terminal.console import one_line
 from narrbench_core.terminal.figures import format_case_figures, format_difference
 

@@ -4,7 +4,8 @@ import re
 
 from narrbench_core.records.llm import Usage
 from narrbench_core.records.results import EvaluatorInfo, SummaryRow
-from narrbench_core.scoring.compare import CaseChange, MetricChange
+from narrbench_core.scoring.compare import CaseChange
+from narrbench_core.scoring.metric_changes import MetricChange
 from narrbench_core.scoring.summary import over_repeats
 
 

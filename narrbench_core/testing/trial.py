@@ -32,7 +32,7 @@ class Nonconformance(AssertionError):
 
 
 class Trial(Session):
-    """A session whose judges ask a scripted provider, with no cache and no retries."""
+    """The session of one conformance suite. Judges ask a scripted provider, uncached."""
 
     def __init__(
         self,

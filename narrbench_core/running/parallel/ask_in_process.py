@@ -16,7 +16,10 @@ from narrbench_core.running.parallel.session_copy import describe_session
 
 
 async def ask_apart(session: Session, generator: str, task: Task[Any, Out], case: Case[Any]) -> Out:
-    """As `ask`, for about half a second's start. What cannot be done there is done here."""
+    """As `ask`, in a new process, which takes about half a second to start.
+
+    It falls back to this process if the generator is not offline, or if anything fails there.
+    """
     session.system(generator, task.name).check_cases([case])
     if is_offline(session, "generators", generator, task.name) and not getattr(
         sys, "frozen", False

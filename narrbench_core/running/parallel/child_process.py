@@ -33,7 +33,7 @@ class Unscored(NamedTuple):
 
 class PoolProcess:
     def __init__(self, blueprint: Blueprint) -> None:
-        self._greeting = pickle.dumps(blueprint)
+        self._first_message = pickle.dumps(blueprint)
         self._process = subprocess.Popen(
             [sys.executable, "-c", _START, *map(str, sys.path)],
             stdin=subprocess.PIPE,
@@ -44,11 +44,11 @@ class PoolProcess:
         )
 
     def perform(self, jobs: Sequence[Job | Unscored]) -> Reply:
-        """It blocks until all are done."""
+        """Send the jobs to the child process, and block until all are done."""
         assert self._process.stdin is not None and self._process.stdout is not None
-        self._process.stdin.write(self._greeting + pickle.dumps(jobs))
+        self._process.stdin.write(self._first_message + pickle.dumps(jobs))
         self._process.stdin.flush()
-        self._greeting = b""
+        self._first_message = b""
         reply: Reply = pickle.load(self._process.stdout)
         return reply
 

@@ -35,7 +35,7 @@ WORK_FOR_A_PROCESS = 5.0
 LIGHTEST_JOB = 0.001
 #: A run that uses less of a core is waiting for its generator, or for a machine that is full.
 LEAST_BUSY = 0.25
-#: A batch is long enough to hide the trip, and short enough for the processes to end together.
+#: A batch is long enough to repay sending it, and short enough for the processes to end together.
 _BATCH_SECONDS, _LARGEST_BATCH = 0.1, 16
 
 
@@ -48,8 +48,8 @@ def cores() -> int:
     return count or 1
 
 
-class Gauge:
-    """Watches a run in this process, to tell when a pool would pay."""
+class PoolSizer:
+    """Times the jobs of an in-process run, to decide when to start a pool and how large."""
 
     def __init__(self, session: Session, plan: Plan) -> None:
         self._cpu, self._wall = Pace(time.process_time), Pace(time.monotonic)
@@ -64,7 +64,7 @@ class Gauge:
         self._every = 1 + len(plan.jobs) // 1000
 
     def processes(self, done: int, total: int) -> int:
-        """To be called as each job ends. It answers at most once with more than 0."""
+        """The number of processes to start now, or 0. Call it as each job ends."""
         if not self._possible or done % self._every:
             return 0
         cpu, wall = self._cpu.seconds_each(done, total), self._wall.seconds_each(done, total)
@@ -78,13 +78,16 @@ class Gauge:
 
 
 class Pool(Worker):
-    """An executor that sends away what it can. `perform` may be called `lanes` times at once."""
+    """An executor that sends offline work to child processes, and does the rest itself.
+
+    `perform` may be called `lanes` times at once.
+    """
 
     def __init__(self, session: Session, plan: Plan, processes: int) -> None:
         super().__init__(session)
         #: A batch under way and another waiting, for each process.
         self.lanes = 2 * _LARGEST_BATCH * processes
-        # What stays here is still held to `concurrency`.
+        # Work that stays in this process is still limited to `concurrency`.
         self._asking = asyncio.Semaphore(session.config.run.concurrency)
         self._scoring = asyncio.Semaphore(session.config.run.concurrency)
         self._stops: list[str] = []
@@ -138,7 +141,7 @@ class Pool(Worker):
     ) -> dict[str, Result]:
         results: dict[str, Result] = {}
         moved = tuple(name for name in names if name in self._scorers)
-        if moved and not is_masked(out):  # Only this process has the text as it came.
+        if moved and not is_masked(out):  # Only this process has the unmasked text.
             sent = Job(job.generator, moved, job.case, job.repeat, out, claims)
             if finished := await self._send(sent):
                 results = dict(zip(moved, finished.results, strict=True))
@@ -157,10 +160,12 @@ class Pool(Worker):
         finished: Finished | None = await future
         if finished is None:
             return None
-        return evolve(finished, results=tuple(self._adopted(job, r) for r in finished.results))
+        return evolve(
+            finished, results=tuple(self._with_shared_figures(job, r) for r in finished.results)
+        )
 
-    def _adopted(self, job: Job, result: Result) -> Result:
-        """An equal result. Unpickled, each has its own copy of what it could share."""
+    def _with_shared_figures(self, job: Job, result: Result) -> Result:
+        """An equal result in less memory: unpickling gave it private copies of shared values."""
         reason, metrics, counts = self._shared_figures(
             result.evaluator, result.reason, result.counts
         )
@@ -202,7 +207,7 @@ class Pool(Worker):
 
 
 def is_offline(session: Session, kind: str, name: str, task: str = "") -> bool:
-    """A user's own object or file never is, whatever it inherits from an installed plugin."""
+    """Whether an installed plugin sets `offline`. A user's own object or file never counts."""
     target = plugin_target(session.config.table(kind, name), name)
     if name in session.objects.get(kind, ()) or ":" in target:
         return False

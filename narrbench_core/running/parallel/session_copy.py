@@ -37,7 +37,7 @@ class Mismatch(StopRun):
 
 @frozen
 class Blueprint:
-    """It can be pickled whenever its `objects` can."""
+    """What another process needs to rebuild a session. It pickles if its `objects` do."""
 
     config: Config
     objects: Mapping[str, Mapping[str, Any]]
@@ -94,7 +94,7 @@ def describe_session(session: Session, same_machine: bool = False) -> Blueprint:
 
 def rebuild_session(blueprint: Blueprint) -> Session:
     """The same session in this process, or Mismatch with all that differs."""
-    session = _Replica(blueprint)
+    session = _RebuiltSession(blueprint)
     if differences := list(dict.fromkeys(session.differences())):
         raise Mismatch(list_faults(differences, most=5))
     for kind, name in blueprint.used:
@@ -113,7 +113,9 @@ def project_modules(folder: Path) -> dict[str, Path]:
     }
 
 
-class _Replica(Session):
+class _RebuiltSession(Session):
+    """A session built from a blueprint, which checks that its plugins and files are the same."""
+
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint.config, blueprint.objects)
         self.environment = blueprint.environment
