@@ -108,7 +108,8 @@ class Compiled:
     def save(self) -> None:
         if len(self._pickles) > self._saved:
             self._saved = len(self._pickles)
-            self._store.write(dict(list(self._pickles.items())[-_MOST_KEPT:]))
+            # A copy, since another thread may add to it meanwhile.
+            self._store.write(dict(list(self._pickles.copy().items())[-_MOST_KEPT:]))
 
 
 compiled = load_once(Compiled)
