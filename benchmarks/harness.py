@@ -1,6 +1,6 @@
 """What the harness itself costs, beside pydantic-evals and a bare SDK loop.
 
-    python benchmarks/harness.py cases | large | startup | first | english | llm | cores
+    python benchmarks/harness.py cases | large | memory | startup | first | english | llm | cores
 
 Every side is a fresh process in an empty folder, and the sides take turns. The peers are in
 benchmarks/requirements.txt, and `--peers` names another Python that has them.
@@ -141,6 +141,20 @@ def large(given: argparse.Namespace) -> None:
             )
 
 
+def memory(given: argparse.Namespace) -> None:
+    """Different stories through every offline check, in one process."""
+    from variety import shuffled_stories
+
+    write_lines("saved.jsonl", shuffled_stories(count := given.count or 100_000))
+    config = '[run]\nexecutor = "in-process"\n[tasks.story]\naudience = "read-aloud"\n'
+    Path("bench.toml").write_text(config)
+    taken, size = take([*NARRBENCH, "score", "saved.jsonl"]), Path("saved.jsonl").stat().st_size
+    print(next(line for line in taken.out.splitlines() if line.startswith(("PASS:", "FAIL:"))))
+    print(
+        f"{count} stories ({size / 2**20:.0f} MB): CPU {taken.cpu:.0f} s, {taken.megabytes:.0f} MB"
+    )
+
+
 def startup(given: argparse.Namespace) -> None:
     sides = {
         "import pydantic_evals": [given.peers, "-c", "import pydantic_evals"],
@@ -220,7 +234,8 @@ def cores(given: argparse.Namespace) -> None:
 
 if __name__ == "__main__":
     measures = {
-        measure.__name__: measure for measure in (cases, large, startup, first, english, llm, cores)
+        measure.__name__: measure
+        for measure in (cases, large, memory, startup, first, english, llm, cores)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)

@@ -1,8 +1,6 @@
 """How `variety` grows with the set, and how far its limit is from stories that share a prompt.
 
-Usage: python benchmarks/variety.py growth [STORIES...] | overlap [DATA] | write STORIES FILE
-
-`write` saves such a set for `narrbench score FILE`, to measure a whole gate's memory.
+Usage: python benchmarks/variety.py growth [STORIES...] | overlap [DATA]
 """
 
 import argparse
@@ -93,16 +91,13 @@ def overlap(data: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("mode", choices=["growth", "overlap", "write"])
+    parser.add_argument("mode", choices=["growth", "overlap"])
     parser.add_argument("values", nargs="*")
     mode, values = vars(parser.parse_args()).values()
     if mode == "growth":
         growth([int(value) for value in values] or [2500, 10_000, 40_000])
-    elif mode == "overlap":
-        overlap(Path(values[0] if values else "../shared/data"))
     else:
-        with Path(values[1]).open("w", encoding="utf-8") as file:
-            file.writelines(json.dumps(each) + "\n" for each in shuffled_stories(int(values[0])))
+        overlap(Path(values[0] if values else "../shared/data"))
 
 
 if __name__ == "__main__":
