@@ -113,7 +113,10 @@ def _late_close(text: str, position: int, mark: str, closers: str) -> int | None
 
 
 def _starts_paragraph(text: str, at: int) -> bool:
-    """A line of hard-wrapped text can begin with a dash, but rarely after a sentence's end."""
+    """Whether the dash at this offset opens a paragraph.
+
+    A line of hard-wrapped text can begin with a dash, but rarely after a sentence's end.
+    """
     before = text[max(at - _DEEPEST_INDENT, 0) : at]
     previous = before.rstrip()
     breaks = before.count("\n", len(previous))

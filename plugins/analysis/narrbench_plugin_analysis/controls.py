@@ -7,7 +7,7 @@ from random import Random
 from attrs import evolve
 
 from narrbench_core import Context, Control, Json, to_json
-from narrbench_plugin_analysis.gold import ARROW, read_key
+from narrbench_plugin_analysis.gold import ARROW, place_gold
 from narrbench_plugin_analysis.types import (
     ARC_TYPES,
     DIMENSIONS,
@@ -51,7 +51,7 @@ def _oracle(gold: Fixture, places: Places, random: Random) -> Analysis:
     def required(claims: Sequence[Claim] | None) -> list[Claim]:
         return [claim for claim in claims or () if not claim.optional]
 
-    key = read_key(gold, places)
+    key = place_gold(gold, places)
     dimensions = {str(name): name for name in DIMENSIONS}
     return Analysis(
         tuple(

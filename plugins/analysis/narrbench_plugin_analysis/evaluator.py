@@ -7,9 +7,9 @@ from attrs import evolve, frozen
 
 from narrbench_core import Case, Context, Control, Evaluation, Json, Metric, Score
 from narrbench_plugin_analysis.controls import analysis_controls
-from narrbench_plugin_analysis.gold import read_key
+from narrbench_plugin_analysis.gold import place_gold
 from narrbench_plugin_analysis.judge import Review
-from narrbench_plugin_analysis.matching import Sheet, match
+from narrbench_plugin_analysis.matching import Alignment, match
 from narrbench_plugin_analysis.scoring import METRICS, score, score_invalid
 from narrbench_plugin_analysis.task import ANALYSIS, AnalysisTask
 from narrbench_plugin_analysis.types import Analysis
@@ -37,9 +37,9 @@ class StoryAnalysis:
         context.language(case.language)
 
     async def evaluate(self, case: Case[Fixture], output: Analysis, context: Context) -> Evaluation:
-        sheet, places, wording = _laid_out(case, output, context)
+        alignment, places, wording = _laid_out(case, output, context)
         if not context.llm:
-            found = score(sheet)
+            found = score(alignment)
             if found.scores["analysis"] == Score(0, 0) != found.scores["lexicalF1"]:
                 context.warn(
                     "analysis gives no headline for a book whose labels mostly have no place. "
@@ -47,7 +47,7 @@ class StoryAnalysis:
                 )
             return found
         review = Review(places, wording, case.language, context)
-        found = score(await review.of(sheet), judged=True)
+        found = score(await review.of(alignment), judged=True)
         return evolve(found, notes=[*found.notes, *review.notes])
 
     def evaluate_invalid(
@@ -61,7 +61,7 @@ class StoryAnalysis:
 
 def _laid_out(
     case: Case[Fixture], answer: Analysis, context: Context
-) -> tuple[Sheet, Places, Wording]:
+) -> tuple[Alignment, Places, Wording]:
     places = Places.of(case.data, case.language, context)
     wording = Wording(case.data, case.language, context)
-    return match(read_key(case.data, places), answer, places, wording), places, wording
+    return match(place_gold(case.data, places), answer, places, wording), places, wording

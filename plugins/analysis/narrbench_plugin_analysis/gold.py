@@ -1,4 +1,4 @@
-"""A fixture's labels as claims. A claim without spots is known by its wording alone."""
+"""A fixture's labels as claims. A claim with no place in the text is matched by its wording."""
 
 from collections.abc import Sequence
 from itertools import islice, zip_longest
@@ -22,7 +22,7 @@ ARROW = " ⟶ "
 
 
 @frozen
-class ArcKey:
+class GoldArc:
     entity: str
     #: None for a type that no answer could give.
     arc_type: ArcType | None
@@ -32,11 +32,11 @@ class ArcKey:
 
 
 @frozen
-class Key:
-    """A list that is None was not labelled."""
+class Gold:
+    """A fixture's labels, placed in its text. A list that is None was not labelled."""
 
     qualities: Sequence[Claim] | None
-    arcs: Sequence[ArcKey] | None
+    arcs: Sequence[GoldArc] | None
     links: Sequence[Claim] | None
     wrong_links: Sequence[Claim]
     #: Where given, only links that end here are scored, and the gold has all of their causes.
@@ -44,14 +44,14 @@ class Key:
     absent_flaws: Sequence[Claim]
 
 
-def read_key(gold: Fixture, places: Places) -> Key:
+def place_gold(gold: Fixture, places: Places) -> Gold:
     qualities = [_quality(quality, places) for quality in gold.expected_qualities or ()]
     arcs = [_arc(arc, places) for arc in gold.expected_arcs or ()]
     chains = gold.expected_causal_chains or ()
     links = [_link(link, places) for chain in chains for link in chain.links]
     ends = [spot for place in gold.causes_of or () if (spot := places.of_gold(place))]
     flaws = zip_longest(gold.expected_absent_flaws or (), gold.absent_flaws_at)
-    return Key(
+    return Gold(
         None if gold.expected_qualities is None else qualities,
         None if gold.expected_arcs is None else arcs,
         # Two chains may share a link.
@@ -92,7 +92,7 @@ def _quality(quality: ExpectedQuality, places: Places) -> Claim:
     )
 
 
-def _arc(arc: ExpectedArc, places: Places) -> ArcKey:
+def _arc(arc: ExpectedArc, places: Places) -> GoldArc:
     beats = [
         Claim.labelled(
             places, "beat", label or "", at, optional=arc.optional or bool(at and at.optional)
@@ -100,7 +100,7 @@ def _arc(arc: ExpectedArc, places: Places) -> ArcKey:
         for label, at in zip_longest(arc.beats, arc.beats_at)
     ]
     also = [known_arc_type(name) for name in arc.also_types]
-    return ArcKey(arc.entity, known_arc_type(arc.arc_type), beats, also, arc.optional)
+    return GoldArc(arc.entity, known_arc_type(arc.arc_type), beats, also, arc.optional)
 
 
 def _absent_flaw(label: str, at: KindAt | None, places: Places) -> Claim:

@@ -5,7 +5,7 @@ from typing import ClassVar
 from attrs import evolve, frozen
 
 from narrbench_core import Context, Note, Question
-from narrbench_plugin_analysis.matching import ArcSheet, Sheet, in_order
+from narrbench_plugin_analysis.matching import Alignment, ArcAlignment, in_order
 from narrbench_plugin_analysis.wording import Wording
 from narrbench_plugin_judging import PromptJudge
 from narrbench_plugin_signals import Claim, Matching, Places, ask_about, both_described
@@ -31,21 +31,21 @@ class ArcJudge(PromptJudge):
 
 
 class Review:
-    """Puts to the judges what places cannot settle. Shared words only choose what to ask."""
+    """Asks the judges about answers that no place matched. Shared words choose what to ask."""
 
     def __init__(self, places: Places, wording: Wording, language: str, context: Context) -> None:
         self._places, self._wording = places, wording
         self._language, self._context = language, context
         self.notes: list[Note] = []
 
-    async def of(self, sheet: Sheet) -> Sheet:
-        qualities, links = sheet.qualities, sheet.links
+    async def of(self, alignment: Alignment) -> Alignment:
+        qualities, links = alignment.qualities, alignment.links
         return evolve(
-            sheet,
+            alignment,
             qualities=qualities and await self._widened(qualities, "quality", "same_quality"),
-            arcs=sheet.arcs and [await self._arc(arc) for arc in sheet.arcs],
+            arcs=alignment.arcs and [await self._arc(arc) for arc in alignment.arcs],
             links=links and await self._widened(links, "arc", "same_link"),
-            alleged=await self._alleged(sheet),
+            alleged=await self._alleged(alignment),
         )
 
     async def _agrees(self, judge: str, check: str, gold: Claim, found: Claim) -> bool:
@@ -73,22 +73,22 @@ class Review:
         likeness = self._wording.likeness(gold, found)
         return -likeness, gap, -self._wording.overlap(gold.label, found.label)
 
-    async def _arc(self, arc: ArcSheet) -> ArcSheet:
+    async def _arc(self, arc: ArcAlignment) -> ArcAlignment:
         beats = await self._widened(arc.beats, "arc", "same_beat")
         same = {(beats.gold[i], beats.found[j]) for i, j in beats.pairs.items()}
         pairs = in_order(beats.gold, beats.found, lambda gold, found: (gold, found) in same)
         return evolve(arc, beats=evolve(beats, pairs=pairs))
 
-    async def _alleged(self, sheet: Sheet) -> dict[int, int]:
+    async def _alleged(self, alignment: Alignment) -> dict[int, int]:
         alleged = {}
-        for i, gold in enumerate(sheet.absent_flaws):
+        for i, gold in enumerate(alignment.absent_flaws):
             absent = gold.label
             ranked = sorted(
                 (not self._wording.alleges(absent, f), -self._wording.overlap(absent, f.label), j)
-                for j, f in enumerate(sheet.flaws)
+                for j, f in enumerate(alignment.flaws)
             )
             for *_, j in ranked[:_MOST_ASKED]:
-                flaw = sheet.flaws[j]
+                flaw = alignment.flaws[j]
                 # A complaint with a made-up quote is still a complaint, but has nothing to show.
                 if (
                     await self._agrees("quality", "same_flaw", gold, flaw)

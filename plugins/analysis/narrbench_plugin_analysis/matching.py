@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from attrs import evolve, frozen
 
-from narrbench_plugin_analysis.gold import ArcKey, Key, link_label
+from narrbench_plugin_analysis.gold import Gold, GoldArc, link_label
 from narrbench_plugin_analysis.types import Analysis, Arc
 from narrbench_plugin_analysis.wording import ALIKE, Wording
 from narrbench_plugin_signals import Claim, Matching, Places
@@ -17,20 +17,20 @@ Fits = Callable[[Claim, Claim], bool]
 
 
 @frozen
-class ArcSheet:
+class ArcAlignment:
     """A labelled arc, an answered one, or both for one character."""
 
-    gold: ArcKey | None
+    gold: GoldArc | None
     answer: Arc | None
     beats: Matching
 
 
 @frozen
-class Sheet:
-    """A part that is None was not labelled."""
+class Alignment:
+    """An answer matched with the gold. A part that is None was not labelled."""
 
     qualities: Matching | None
-    arcs: Sequence[ArcSheet] | None
+    arcs: Sequence[ArcAlignment] | None
     links: Matching | None
     absent_flaws: Sequence[Claim]
     flaws: Sequence[Claim]
@@ -38,7 +38,7 @@ class Sheet:
     alleged: Mapping[int, int]
 
 
-def match(key: Key, answer: Analysis, places: Places, wording: Wording) -> Sheet:
+def match(key: Gold, answer: Analysis, places: Places, wording: Wording) -> Alignment:
     reach = int(len(places) >= _FEWEST_FOR_NEIGHBOURS)
 
     def same(gold: Claim, found: Claim) -> bool:
@@ -66,7 +66,7 @@ def match(key: Key, answer: Analysis, places: Places, wording: Wording) -> Sheet
     if ends is not None:
         linked = evolve(linked, refuted=dict.fromkeys(linked.spare, "it is not a labelled cause"))
     flaws = [Claim.answered(places, f.kind, f.label, f.at) for f in answer.flaws]
-    return Sheet(
+    return Alignment(
         None if key.qualities is None else Matching.of(key.qualities, qualities, same),
         None if key.arcs is None else _arcs(key.arcs, answer.arcs, places, wording, same),
         None if key.links is None else linked,
@@ -82,30 +82,30 @@ def match(key: Key, answer: Analysis, places: Places, wording: Wording) -> Sheet
 
 
 def _arcs(
-    gold: Sequence[ArcKey], answers: Sequence[Arc], places: Places, wording: Wording, same: Fits
-) -> list[ArcSheet]:
-    def sheet(key: ArcKey | None, arc: Arc | None) -> ArcSheet:
+    gold: Sequence[GoldArc], answers: Sequence[Arc], places: Places, wording: Wording, same: Fits
+) -> list[ArcAlignment]:
+    def alignment(key: GoldArc | None, arc: Arc | None) -> ArcAlignment:
         wanted = key.beats if key else []
         found = [Claim.answered(places, "beat", b.label, b.at) for b in (arc.beats if arc else ())]
         pairs = in_order(wanted, found, same)
-        # A beat that fits only out of turn is no unlabelled observation.
+        # A beat that matches the gold only out of order is wrong, and not merely unlabelled.
         refuted = {
             j: "it is out of order"
             for j, beat in enumerate(found)
             if (fitting := [i for i, label in enumerate(wanted) if same(label, beat)])
             and all(any((i - k) * (j - n) < 0 for k, n in pairs.items()) for i in fitting)
         }
-        return ArcSheet(key, arc, Matching(wanted, found, pairs, refuted))
+        return ArcAlignment(key, arc, Matching(wanted, found, pairs, refuted))
 
     # A character's first arc counts, so that offering every type for each cannot pay.
-    spare, sheets = list(answers), []
+    spare, alignments = list(answers), []
     for key in gold:
         name = wording.character(key.entity)
         arc = next((arc for arc in spare if wording.character(arc.entity) == name), None)
         if arc is not None:
             spare.remove(arc)
-        sheets.append(sheet(key, arc))
-    return sheets + [sheet(None, arc) for arc in spare]
+        alignments.append(alignment(key, arc))
+    return alignments + [alignment(None, arc) for arc in spare]
 
 
 def in_order(gold: Sequence[Claim], found: Sequence[Claim], fits: Fits) -> dict[int, int]:

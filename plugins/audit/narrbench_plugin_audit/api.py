@@ -17,7 +17,7 @@ from narrbench_core import (
     open_session,
     run_to_end,
 )
-from narrbench_plugin_audit.trials import EveryTask, Examination
+from narrbench_plugin_audit.trials import EvaluatorTrials, EveryTask
 from narrbench_plugin_audit.types import Audit, EvaluatorAudit
 
 #: What a generator that declares no tasks does, unless the user names the evaluators.
@@ -71,8 +71,10 @@ async def aaudit(
             if progress is not None:
                 progress(evaluator)
             if cases := EveryTask.cases(plan, evaluator):
-                examination = Examination(session, infos[evaluator], cases, name, real, seed)
-                found.append(await examination.run(reference))
+                evaluator_trials = EvaluatorTrials(
+                    session, infos[evaluator], cases, name, real, seed
+                )
+                found.append(await evaluator_trials.run(reference))
             else:
                 found.append(
                     EvaluatorAudit(evaluator, "not audited", "", "no case has gold for it")

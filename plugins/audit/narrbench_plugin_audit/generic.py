@@ -19,7 +19,7 @@ _DEEPEST = 6
 def non_readers(task: Task[Any, Any]) -> list[NonReader]:
     schema = task.output_schema
     return [
-        NonReader("silent", lambda case, random: _least(schema)),
+        NonReader("silent", lambda case, random: _emptiest(schema)),
         NonReader("random", lambda case, random: _Guesser(case.input, random).value(schema)),
     ]
 
@@ -48,17 +48,17 @@ def _with_prose(data: Json, change: Callable[[str], str]) -> Any:
     return change(data) if is_prose else data
 
 
-def _least(schema: JsonObject) -> Json:
+def _emptiest(schema: JsonObject) -> Json:
     """The emptiest value that fits."""
     if options := schema.get("anyOf"):
-        return None if {"type": "null"} in options else _least(options[0])
+        return None if {"type": "null"} in options else _emptiest(options[0])
     if "enum" in schema:
         return schema["enum"][0]
     match schema.get("type"):
         case "object":
-            return {key: _least(schema["properties"][key]) for key in schema.get("required", ())}
+            return {key: _emptiest(schema["properties"][key]) for key in schema.get("required", ())}
         case "array":
-            return [_least(schema.get("items", {}))] * schema.get("minItems", 0)
+            return [_emptiest(schema.get("items", {}))] * schema.get("minItems", 0)
         case "integer" | "number":
             return schema.get("minimum", 0)
         case "boolean":

@@ -19,7 +19,7 @@ _UNEARNED = ("non-reader", "spoiled-output")
 
 
 def weigh(evaluator: str, metric: Metric, trials: Sequence[Trial]) -> EvaluatorAudit:
-    """`trials` hold figures, and a status only if they could not be measured."""
+    """An evaluator's verdict from its trials. Only unmeasured ones come with a status."""
     reason = ""
     if metric.unit == "rate" and metric.higher_is_better is not None:
         weighed = [_against_limits(trial, metric, trials) for trial in trials]
@@ -76,7 +76,10 @@ def _against_limits(trial: Trial, metric: Metric, trials: Sequence[Trial]) -> Tr
 
 
 def _spare_unrelated(trials: list[Trial]) -> list[Trial]:
-    """A check need not reject what it does not exist to catch, but it must reject something."""
+    """Excuse the generic controls that a check passed, if it rejected some other control.
+
+    A check need not reject what it does not exist to catch, but it must reject something.
+    """
     if not any(trial.status == "pass" and trial.kind in _UNEARNED for trial in trials):
         reason = "nothing shows that it can fail: give it controls() with what it exists to catch"
         return [evolve(t, reason=reason) if t.generic and t.status == "fail" else t for t in trials]

@@ -48,7 +48,7 @@ _KINDS: dict[type, Kind] = {
 
 
 class EveryTask:
-    """Gets every evaluator's cases planned, whether or not the real system does its task."""
+    """A stand-in generator, so that cases are planned even for tasks that the system lacks."""
 
     name = "audit controls"
 
@@ -66,7 +66,9 @@ class _NotAudited(Exception):
 
 
 @frozen
-class Examination:
+class EvaluatorTrials:
+    """Scores one evaluator's controls, and the real system, on the same cases."""
+
     session: Session
     info: EvaluatorInfo
     cases: Sequence[Case[Any]]
@@ -133,7 +135,7 @@ class Examination:
         return controls
 
     def _missing(self, own: Sequence[Control]) -> list[Control]:
-        """Leaving a usual control out must not get an evaluator past it. A waiver is shown."""
+        """The generic controls that an evaluator neither has nor waives. They are run anyway."""
         usual: list[Control] = [*generic.non_readers(self._evaluator.task)]
         if self.info.headline.name != PASS_RATE:
             usual += generic.spoilers()

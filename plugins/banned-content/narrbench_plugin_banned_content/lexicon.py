@@ -67,7 +67,7 @@ class Lexicon:
 
 
 class _Search:
-    """Several terms may stand for one string."""
+    """Finds many strings in one pass, and gives each one's terms. A string may have several."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
         from ahocorasick_rs import AhoCorasick

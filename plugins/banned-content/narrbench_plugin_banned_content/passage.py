@@ -32,7 +32,7 @@ class Passage:
         self._words = language.words(self._folded, names)
 
     def terms(self, lexicon: Lexicon) -> Places:
-        """A cast member's name is a person, whatever else the word can mean."""
+        """Where each term stands, leaving out those inside the name of a cast member."""
         places = lexicon.find(self._folded, self._words)
         cast = [span for name in self._names for span in self._mentions(name)]
         named = {at for start, end in cast for at in range(start, end)}
@@ -48,7 +48,7 @@ class Passage:
         return kept
 
     def _mentions(self, name: str) -> Iterator[Span]:
-        """A dog called Whiskey has a capital, and the drink has none."""
+        """Where the text has this name. A dog called Whiskey has a capital; the drink has not."""
         pieces = _SEPARATOR.sub(" ", self._language.fold(name)).split()
         for piece in pieces:
             # No pattern is made of it, since each new name would have to be compiled.

@@ -138,6 +138,9 @@ def _positions(words: Sequence[Span]) -> set[int]:
 
 
 def _excuses(allowance: Rule, allowed: list[Span], ban: Rule, banned: list[Span]) -> bool:
-    """Whoever bans "water pistol" means it, though the shipped lists allow just those words."""
+    """Whether an allowance cancels a ban. A user's own ban yields only to one with more context.
+
+    Whoever bans "water pistol" means it, though the shipped lists allow just those words.
+    """
     has_context = len(allowed) < len(allowance.slots) or _positions(allowed) - _positions(banned)
     return ban.category != CUSTOM or bool(has_context)

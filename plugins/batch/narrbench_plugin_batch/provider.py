@@ -135,7 +135,7 @@ class BatchProvider:
 
     @cached_property
     def _chat(self) -> OpenAIProvider:
-        """It words the requests and reads the replies, and is never connected."""
+        """An OpenAI provider that builds the requests and parses the replies. It never connects."""
         return OpenAIProvider(
             structured_output=self.structured_output,
             length_parameter=self.length_parameter,

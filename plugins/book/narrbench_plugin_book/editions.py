@@ -61,7 +61,7 @@ def _draw(book: ForkedBook, seed: int) -> dict[str, int]:
 
 @frozen
 class _Positions:
-    """Counts of words, in one telling for both twins, so that a fork is in one band for both."""
+    """Word offsets, counted once for both twins, so that a fork's distance is the same in both."""
 
     before: Mapping[str, int]
     total: int

@@ -164,7 +164,10 @@ def _describes(mark: Mark, gold: Gold) -> bool:
 def _excused(
     fixture: Fixture, key: AnswerKey, marks: Sequence[Mark], wrong: Sequence[int], segment: Segment
 ) -> set[int]:
-    """Findings in sentences that no edit touched: the book's own business, which has no labels."""
+    """The unlabelled findings that are not held against a system, up to an allowance.
+
+    They lie in sentences that no planted edit touched, where the book's own faults have no labels.
+    """
     sentences = {chapter.id: segment(chapter.content).sentences for chapter in fixture.chapters}
     labels = [(gold.chapter_id, gold.spans) for gold in key.gold]
     labels += [(each.trap.chapter_id, each.spans) for each in key.traps]

@@ -1,4 +1,8 @@
-"""Finding a quote in a chapter."""
+"""Finding a quote in a chapter.
+
+Only spacing and quotation marks may differ, since a score rests on the place. The search in
+`narrbench_plugin_judging` is looser on purpose.
+"""
 
 import re
 from collections.abc import Iterator

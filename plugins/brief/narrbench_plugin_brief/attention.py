@@ -36,7 +36,7 @@ class Attention:
         self._subject = None
 
     def hear(self, mention: Mention) -> int:
-        """How surely a pronoun stands for the child. 0 if it does not, and for a name or noun."""
+        """Take in the next mention. For a pronoun, return how surely it means the child; else 0."""
         if not mention.is_pronoun:
             self._hear_noun(mention)
             return 0

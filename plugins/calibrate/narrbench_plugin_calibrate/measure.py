@@ -141,8 +141,8 @@ def _find_judge(session: Session, name: str) -> tuple[str, Callable[[Question], 
 
 
 @frozen
-class _Nothing:
-    """The texts are given, so there is nothing to generate."""
+class _NoOutput:
+    """The output type of a calibration, whose texts are given and not generated."""
 
 
 async def _nothing(request: Request) -> JsonObject:
@@ -158,11 +158,11 @@ class _Asker:
     judges: tuple[str]
     questions: Sequence[Question]
 
-    task = Task("calibration", "1", "", _Nothing, _read_row)
+    task = Task("calibration", "1", "", _NoOutput, _read_row)
     version = "1"
     metrics = ()
 
-    async def evaluate(self, case: Case[int], output: _Nothing, context: Context) -> Evaluation:
+    async def evaluate(self, case: Case[int], output: _NoOutput, context: Context) -> Evaluation:
         verdict = await context.judge(self.judges[0]).ask(self.questions[case.data])
         notes = [Note("judge", "", quote) for quote in verdict.quotes]
         return Evaluation(passed=verdict.passed, reason=verdict.reason, notes=notes)

@@ -42,11 +42,11 @@ class ChapterSuspense:
 
     async def evaluate(self, case: Case[Fixture], output: Suspense, context: Context) -> Evaluation:
         places = Places.of(case.data, case.language, context)
-        sheet = match(case.data, output, places)
+        alignment = match(case.data, output, places)
         if not context.llm:
-            return score(sheet)
-        sheet, reasons = await judged(sheet, places, case.language, context)
-        found = score(sheet)
+            return score(alignment)
+        alignment, reasons = await judged(alignment, places, case.language, context)
+        found = score(alignment)
         return evolve(found, notes=[*found.notes, *reasons])
 
     def evaluate_invalid(

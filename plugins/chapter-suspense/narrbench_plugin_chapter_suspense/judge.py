@@ -5,7 +5,7 @@ from typing import ClassVar
 from attrs import evolve, frozen
 
 from narrbench_core import Context, Note, Question
-from narrbench_plugin_chapter_suspense.matching import Faults, Sheet
+from narrbench_plugin_chapter_suspense.matching import Alignment, Faults
 from narrbench_plugin_judging import PromptJudge
 from narrbench_plugin_signals import Claim, Places, ask_about, both_described
 
@@ -22,9 +22,9 @@ class SuspenseJudge(PromptJudge):
 
 
 async def judged(
-    sheet: Sheet, places: Places, language: str, context: Context
-) -> tuple[Sheet, list[Note]]:
-    """The sheet after a judge has seen what the places left unmatched, and its reasons."""
+    alignment: Alignment, places: Places, language: str, context: Context
+) -> tuple[Alignment, list[Note]]:
+    """The alignment after a judge has seen what the places left unmatched, and its reasons."""
     notes: list[Note] = []
 
     async def agrees(check: str, text: str, about: Claim) -> bool:
@@ -47,9 +47,12 @@ async def judged(
                     upheld.add(j)
         return evolve(faults, upheld=upheld)
 
-    threads = sheet.threads and await sheet.threads.widened(same_thread)
-    cliffhangers, openings = await reviewed(sheet.cliffhangers), await reviewed(sheet.openings)
-    return evolve(sheet, threads=threads, cliffhangers=cliffhangers, openings=openings), notes
+    threads = alignment.threads and await alignment.threads.widened(same_thread)
+    cliffhangers, openings = (
+        await reviewed(alignment.cliffhangers),
+        await reviewed(alignment.openings),
+    )
+    return evolve(alignment, threads=threads, cliffhangers=cliffhangers, openings=openings), notes
 
 
 def _passage(places: Places, claim: Claim) -> str:

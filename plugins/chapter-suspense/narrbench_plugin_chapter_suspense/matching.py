@@ -36,7 +36,7 @@ class Faults:
 
 
 @frozen
-class Sheet:
+class Alignment:
     gold: Fixture
     answer: Suspense
     #: None where the fixture has no labels.
@@ -47,7 +47,7 @@ class Sheet:
     openings: Faults
 
 
-def match(gold: Fixture, answer: Suspense, places: Places) -> Sheet:
+def match(gold: Fixture, answer: Suspense, places: Places) -> Alignment:
     placed = [
         (claim, thread.closes_in)
         # In the order that a matching keeps them in.
@@ -58,7 +58,7 @@ def match(gold: Fixture, answer: Suspense, places: Places) -> Sheet:
     threads = Matching.of([claim for claim, _ in placed], found, lambda a, b: a.near(b, NEAR))
     warnings = gold.expected_cliffhanger_warnings, answer.cliffhanger_warnings
     errors = gold.expected_opening_errors, answer.opening_errors
-    return Sheet(
+    return Alignment(
         gold,
         answer,
         None if gold.expected_threads is None else threads,

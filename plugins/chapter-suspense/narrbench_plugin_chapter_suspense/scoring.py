@@ -1,4 +1,4 @@
-"""From a sheet to scores and notes."""
+"""From an alignment of the answer with the gold to scores and notes."""
 
 from collections.abc import Iterator, Mapping
 
@@ -6,7 +6,7 @@ from attrs import evolve
 
 from narrbench_core import Evaluation, Metric, Note, Score
 from narrbench_plugin_book import Fixture
-from narrbench_plugin_chapter_suspense.matching import Faults, Sheet
+from narrbench_plugin_chapter_suspense.matching import Alignment, Faults
 from narrbench_plugin_chapter_suspense.types import CHAPTER_TYPES, ChapterReading
 from narrbench_plugin_signals import Claim, Matching, combined, over_chance, spearman
 
@@ -61,17 +61,19 @@ class _Tally:
         self.notes: list[Note] = []
 
 
-def score(sheet: Sheet) -> Evaluation:
+def score(alignment: Alignment) -> Evaluation:
     tally = _Tally()
     # If a chapter is answered twice, its first answer counts.
-    readings = {reading.chapter_id: reading for reading in reversed(sheet.answer.chapters)}
-    _types(sheet.gold, readings, tally)
-    _tension(sheet.gold, readings, tally)
-    if sheet.threads is not None:
-        _threads(sheet, sheet.threads, tally)
+    readings = {reading.chapter_id: reading for reading in reversed(alignment.answer.chapters)}
+    _types(alignment.gold, readings, tally)
+    _tension(alignment.gold, readings, tally)
+    if alignment.threads is not None:
+        _threads(alignment, alignment.threads, tally)
     both = [
-        _faults(sheet.gold, sheet.cliffhangers, "cliffhanger", "noFalseCliffhangers", tally),
-        _faults(sheet.gold, sheet.openings, "opening", "noFalseOpeningErrors", tally),
+        _faults(
+            alignment.gold, alignment.cliffhangers, "cliffhanger", "noFalseCliffhangers", tally
+        ),
+        _faults(alignment.gold, alignment.openings, "opening", "noFalseOpeningErrors", tally),
     ]
     hits, size = combined(both)
     tally.parts += [Score(hits / size, 1)] if size else []
@@ -79,9 +81,9 @@ def score(sheet: Sheet) -> Evaluation:
     return Evaluation(scores, notes=tally.notes)
 
 
-def score_invalid(sheet: Sheet) -> Evaluation:
-    """From the sheet of an empty answer: its gold is missed, and its traps are tripped."""
-    silent = score(sheet)
+def score_invalid(alignment: Alignment) -> Evaluation:
+    """Scored as an empty answer: its gold is missed, and its traps are tripped."""
+    silent = score(alignment)
     scores = dict(silent.scores)
     for name, worst in (("noFalseCliffhangers", 0), ("noFalseOpeningErrors", 0), ("fpr", 1)):
         if isinstance(old := scores.get(name), Score):
@@ -132,8 +134,8 @@ def _tension(gold: Fixture, readings: Mapping[str, ChapterReading], tally: _Tall
             tally.notes.append(Note("miss", message, part=name, label="tension"))
 
 
-def _threads(sheet: Sheet, threads: Matching, tally: _Tally) -> None:
-    order = sheet.gold.order
+def _threads(alignment: Alignment, threads: Matching, tally: _Tally) -> None:
+    order = alignment.gold.order
 
     def open_in(thread: Claim, closes_in: str | None) -> set[int]:
         first = order[thread.spots[0].chapter_id]
@@ -142,8 +144,8 @@ def _threads(sheet: Sheet, threads: Matching, tally: _Tally) -> None:
     same_kind, overlap = 0, 0.0
     for i, j in threads.pairs.items():
         same_kind += threads.gold[i].accepts(threads.found[j].kind)
-        wanted = open_in(threads.gold[i], sheet.closings[i])
-        given = open_in(threads.found[j], sheet.answer.threads[j].closes_in)
+        wanted = open_in(threads.gold[i], alignment.closings[i])
+        given = open_in(threads.found[j], alignment.answer.threads[j].closes_in)
         overlap += len(wanted & given) / len(wanted | given)
     tally.scores["threadCoverage"] = threads.recall
     tally.scores["threadPrecision"] = threads.precision

@@ -102,7 +102,7 @@ class SuspenseTask(ReadingTask[Suspense]):
                     readings[reading.chapter_id] = size, reading
             threads = _with_threads(threads, answer.threads, offsets, texts)
             warnings += _new(warnings, answer.cliffhanger_warnings, offsets, texts)
-            # Where a window begins in mid-chapter is no opening.
+            # The start of a window in mid-chapter is not a chapter opening.
             openings = (e for e in answer.opening_errors if not offsets.get(e.chapter_id))
             errors += _new(errors, openings, offsets, texts)
         chapters = tuple(readings[name][1] for name in texts if name in readings)

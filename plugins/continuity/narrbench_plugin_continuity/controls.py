@@ -34,7 +34,7 @@ def continuity_controls(context: Context) -> list[Control]:
 
 
 def _tests(case: Case[Fixture]) -> list[Place]:
-    """All that a system could know which had learnt the test sentences, and read no setup."""
+    """The places of the test sentences: all that a system knows if it reads no setup."""
     return [test.test for test in case.data.continuity_tests]
 
 

@@ -62,7 +62,7 @@ class Cluster:
             self._local.replace_dead()
         return set(self._ask(self.client.nthreads))
 
-    def start_station(self, address: str, name: str, run: str, blueprint: bytes) -> None:
+    def start_worker_loop(self, address: str, name: str, run: str, blueprint: bytes) -> None:
         """Start the run's task on one worker."""
 
         # Nested, so that it travels whole: the scheduler needs no narrbench, and a worker without
@@ -84,7 +84,7 @@ class Cluster:
         return bool(self._tasks[name].done())
 
     def forget(self, name: str) -> None:
-        """dask drops a task that nobody holds, and so will not run it again."""
+        """Release a worker's task, so that dask drops it and does not run it again."""
         self._tasks.pop(name, None)
 
     def refusal(self, name: str) -> str | None:

@@ -85,7 +85,7 @@ class Coordinator:
         raise StopRun(self._failure)
 
     async def _guard(self, work: Callable[[], Any]) -> None:
-        """Nothing may end these tasks unseen, or every job would wait for ever."""
+        """Run a background task, and fail the run if it raises, or its jobs would wait for ever."""
         try:
             await work()
         except StopRun as error:
@@ -137,7 +137,7 @@ class Coordinator:
 
     async def _open(self, address: str) -> None:
         name, cluster = f"{self._run}-{uuid.uuid4().hex[:8]}", self._cluster
-        await self._dask(cluster.start_station, address, name, self._run, self._blueprint)
+        await self._dask(cluster.start_worker_loop, address, name, self._run, self._blueprint)
         self._links[name] = Link(self._session, address, Outbox(cluster.client, name, ""))
 
     async def _review(self, addresses: set[str]) -> None:
@@ -156,7 +156,7 @@ class Coordinator:
                 await self._drop(name)
 
     async def _drop(self, name: str) -> None:
-        """Whatever it says from now on is ignored, so that no case counts twice."""
+        """Give up on a worker. Its later messages are ignored, so that no case counts twice."""
         if (link := self._links.pop(name, None)) is not None:
             self._cluster.forget(name)
             await link.close()

@@ -30,7 +30,7 @@ class Outbox:
         self._waiting.put(message)
 
     def close(self) -> None:
-        """What was sent before still goes."""
+        """Stop, once the messages that are already queued have been sent."""
         self._waiting.put(_END)
 
     def _run(self, client: Any, name: str, sender: str) -> None:

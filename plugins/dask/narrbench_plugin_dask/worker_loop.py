@@ -51,7 +51,7 @@ def serve(name: str, run: str, folder: str, blueprint: bytes, timeout: float) ->
             for generator in session.config.generators:
                 if ("generators", generator) in session.built():
                     session.tasks_of(generator)  # Loads a Python target now, not in every job.
-            asyncio.run(Station(Worker(session), outbox).work(client, name, timeout))
+            asyncio.run(WorkerLoop(Worker(session), outbox).work(client, name, timeout))
     except NarrbenchError as error:
         return redact(str(error))
     except Exception as error:
@@ -78,8 +78,8 @@ def _fresh_imports(folder: Path) -> Iterator[None]:
                 sys.path.remove(search)
 
 
-class Station:
-    """It also stands in for the coordinator's admission and cache."""
+class WorkerLoop:
+    """Performs the jobs that arrive, and proxies the coordinator's admission and reply cache."""
 
     def __init__(self, worker: Worker, outbox: Outbox) -> None:
         self._worker, self._send = worker, outbox.send

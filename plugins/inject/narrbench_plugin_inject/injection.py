@@ -128,7 +128,7 @@ def _fixture(case: Case[Fixture], plants: Sequence[Plant], seed: int) -> JsonObj
 
 
 def _new_entries(book: Fixture, plants: Sequence[Plant]) -> list[JsonObject]:
-    """In the order of their titles, which says nothing of their use."""
+    """The bible entries that the plants need, sorted by title so that order gives nothing away."""
     needed = {e["title"]: e for each in plants for e in each.sentence.entries if e}
     taken = {each.id for each in book.knowledge_base}
     ids = (name for n in numbers(1) if (name := f"bible-{n}") not in taken)

@@ -47,7 +47,7 @@ class Namer:
         return self.language.fold(name) not in self.known
 
     def invent(self, wanted: int) -> list[Person]:
-        """The first third are dead. The book says nothing of them, so it contradicts nothing."""
+        """Make up people whom the book never names, and so never contradicts. A third are dead."""
         t = self.templates
         given = [pair for pair in t.given_names.items() if self.is_new(pair[0])]
         # One character is a surname only at the head of a name, so the book may well have it.

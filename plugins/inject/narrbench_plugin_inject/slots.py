@@ -13,7 +13,7 @@ _CLOSING_QUOTES = "”’\"'」』»"
 
 
 class Fit(IntEnum):
-    """The lower, the less a new sentence disturbs."""
+    """The kinds of slot, from the one where a new sentence disturbs least."""
 
     AFTER_NARRATION = 0
     AFTER_SPEECH = 1

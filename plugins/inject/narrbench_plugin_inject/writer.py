@@ -122,7 +122,7 @@ class Writer:
         return random.choice(own if own and random.random() < _OWN_SHARE else invented)
 
     def _draw(self, name: str, wrong: bool, templates: Sequence[T]) -> T:
-        """None comes twice as an error, or twice as a trap, until all have come once."""
+        """A random template. None repeats as an error, or as a trap, until all have been used."""
         deck: list[T] = self._decks.setdefault((name, wrong), [])
         if not deck:
             deck += self.namer.random.sample(templates, len(templates))

@@ -1,4 +1,8 @@
-"""Checking a judge's quotes against the text."""
+"""Checking a judge's quotes against the text.
+
+Case, spacing and punctuation may differ, since models retype what they quote. The search in
+`narrbench_plugin_book`, on which scores rest, is stricter on purpose.
+"""
 
 import re
 import unicodedata

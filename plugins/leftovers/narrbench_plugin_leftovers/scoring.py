@@ -35,11 +35,13 @@ def find_leftovers(
         cut_off(scenes, rules),
         foreign_words(parts, rules, language.fold("\n".join(given))),
     )
-    return list(islice((f for f in _one_a_place(found) if f.label not in ignored), _MOST_FAULTS))
+    return list(
+        islice((f for f in _without_overlaps(found) if f.label not in ignored), _MOST_FAULTS)
+    )
 
 
-def _one_a_place(faults: Iterable[Note]) -> Iterator[Note]:
-    """The letters of a tag are not also a foreign word, nor is a word count a cut-off ending."""
+def _without_overlaps(faults: Iterable[Note]) -> Iterator[Note]:
+    """The first fault at each place, so that a tag's letters are not also a foreign word."""
     taken: set[tuple[str, int]] = set()
     for fault in faults:
         places = {(fault.part, at) for at in range(fault.start or 0, fault.end or 0)}

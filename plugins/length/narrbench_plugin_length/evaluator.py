@@ -47,7 +47,7 @@ class Length:
         context.language(case.language)
 
     def requirements(self, case: Case[StoryCase], context: Context) -> Mapping[str, str]:
-        """Nothing for a default range, which the task states by itself."""
+        """The configured length, for the writer's instructions. The task states the default."""
         measure = context.settings(Measure, __name__, case.language, "length.toml")
         own = self._configured(case, measure)
         return {"length": f"{own[0]} to {own[1]} {measure.unit}"} if own else {}

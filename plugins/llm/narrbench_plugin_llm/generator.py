@@ -166,7 +166,7 @@ class LlmGenerator:
         return Prompt(model, system, user, schema, self.max_tokens, self.temperature)
 
     def _templates(self, language: str, context: Context) -> tuple[Template, Template]:
-        """A user's prompt is the thing under test, so nothing is added to it."""
+        """The system and user templates. Nothing is added to a user's own, which is under test."""
         if self._system is not None or self._prompt is not None:
             return self._system or Template("", "system"), self._prompt or _WHOLE_INPUT
         if context.mapping is not None and self._schema is None:

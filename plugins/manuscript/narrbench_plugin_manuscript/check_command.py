@@ -76,7 +76,7 @@ class Check:
         )
         if arguments.html and not session.registry.has("reports", "html"):
             raise InputError("--html needs narrbench-plugin-report. Install it.")
-        # A caller may have made its arguments before there were these three.
+        # Callers written for 0.1.0 may pass a Namespace without these three.
         dry_run, since, docx = (getattr(arguments, n, None) for n in ("dry_run", "since", "docx"))
         earlier = read_known(since) if since else None
         # The findings may replace those of last week: they keep what `--since` needs of them.

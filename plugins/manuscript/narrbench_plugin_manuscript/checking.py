@@ -187,7 +187,7 @@ def _placed(
 
 
 def _cites_the_text(against: Against, book: Book) -> bool:
-    """A model that must fill every field may leave this blank, or cite the bible."""
+    """Whether `against` quotes the book. A model may leave it blank, or cite the bible."""
     if book.chapter(against.chapter_id) and against.quote.strip():
         return True
     cites_the_bible = bool(book.knowledge_base or book.world_constraints)
@@ -195,7 +195,7 @@ def _cites_the_text(against: Against, book: Book) -> bool:
 
 
 def _message(finding: Finding, manuscript: Manuscript) -> str:
-    """A system knows the chapters by their ids, which count a prologue or a dedication too."""
+    """The finding's message, with the book's own chapter names in place of chapter ids."""
     message = (finding.message or "").strip()
     named = _CHAPTER_ID.sub(lambda id: manuscript.names.short.get(id[0].lower(), id[0]), message)
     return named or f"Flagged as {finding.detector_id}, with no reason given."

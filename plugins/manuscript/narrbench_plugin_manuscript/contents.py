@@ -41,7 +41,7 @@ def without_contents(blocks: Sequence[Block], headings: Headings) -> tuple[list[
 
 
 def _key(text: str, headings: Headings) -> str:
-    """Empty for a paragraph: a refrain comes again too, but is no entry."""
+    """What matches a contents entry to its heading. Empty for prose, since refrains repeat too."""
     return headings.key(text) if len(text) <= WIDEST_TITLE or headings.parse(text) else ""
 
 
@@ -75,7 +75,7 @@ def _table_end(
 
 
 def _above_text(blocks: Sequence[Block], index: int, headings: Headings) -> bool:
-    """A table whose numbers start again in each part has only more entries below."""
+    """Whether text follows this heading, and not a further entry of a table of contents."""
     labels = [headings.opening_label(block.text) for block in blocks[index : index + 2]]
     own, below = labels[0], labels[-1]
     return not (own and below and own.kind == below.kind)

@@ -60,7 +60,7 @@ class Import:
     def run(self, arguments: Namespace) -> int:
         output: Path = arguments.output
         device = ensure_fixture_output(output, arguments)
-        # A caller may have made its arguments before there were these three.
+        # Callers written for 0.1.0 may pass a Namespace without these three.
         model, cap, dry_run = (
             getattr(arguments, n, None) for n in ("model", "max_cost", "dry_run")
         )

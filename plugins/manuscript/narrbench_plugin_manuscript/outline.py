@@ -91,7 +91,7 @@ class Outline:
         return list(groups.values())
 
     def _strays(self, groups: list[Series], main: Series, of_many: bool = False) -> set[int]:
-        """Labels that stand only inside numbered chapters head a letter or a play in the story."""
+        """The labels that stand only inside numbered chapters, as in a letter or a play."""
         if len(main) < (1 if of_many else 2):
             return set()
         return {
@@ -138,7 +138,7 @@ class Outline:
         yield files if len(files) > 1 else []
 
     def _preference(self, series: Series) -> tuple[bool, int]:
-        """Numbers that start again are sections within chapters."""
+        """A sort key: longer series first, and last those whose numbers restart, as sections do."""
         return [self._found[index].number for index in series].count(1) > 1, -len(series)
 
     def _series(self, kind: str, style: str = "") -> Series:
@@ -233,6 +233,6 @@ class Outline:
         return len(sizes) > 1 and sizes[-1] <= _MOST_UNEVEN * median(sizes[:-1])
 
     def _starts_early(self, series: Series) -> bool:
-        """In a book of few chapters, a prologue as long as two of them is no sign of lateness."""
+        """Whether the first heading is near the start, allowing a prologue two chapters long."""
         allowed = _LATEST_START * self._offsets[-1], 2 * median(self._sizes(series))
         return self._offsets[series[0]] <= max(_FRONT_MATTER, *allowed)

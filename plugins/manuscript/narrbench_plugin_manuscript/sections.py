@@ -50,7 +50,7 @@ class Section:
 
     @cached_property
     def _marks(self) -> dict[int, Marks]:
-        """Kept, since one paragraph may be a whole book, with hundreds of findings."""
+        """A cache by block, since one paragraph may be a whole book, with hundreds of findings."""
         return {}
 
     @property
@@ -110,7 +110,7 @@ def _divided(
 
 
 def _whole(blocks: Sequence[Block], one_file_of_many: bool) -> list[Section]:
-    """Text that seems to be all headings is still the author's text."""
+    """One untitled section, for a text that would otherwise be taken for nothing but headings."""
     plain = _trimmed([block for block in blocks if not block.level])
     return [Section("", plain)] if plain and not one_file_of_many else []
 
@@ -177,7 +177,10 @@ def _subtitled(sections: list[Section], headings: Headings) -> list[Section]:
 
 
 def _heads_title_page(sections: list[Section], index: int, headings: Headings) -> bool:
-    """Only the first heading can, or one that says so, such as a byline or "Dedication"."""
+    """Whether this section is a title page.
+
+    Only the first can be, or one whose heading says so, such as a byline or "Dedication".
+    """
     section, following = sections[index], sections[index + 1 : index + 2]
     if not following or index > _FRONT_SECTIONS:
         return False

@@ -55,17 +55,17 @@ def with_comments(
     document: Document, manuscript: Manuscript, remarks: Sequence[Remark], say: Messages
 ) -> bytes:
     """The document, with the comments that it does not have from an earlier check."""
-    spans = _spans(_Ink(document), manuscript, remarks)
-    _Ink(document).cut_runs((start for start, _ in spans), after=False)
-    _Ink(document).cut_runs((end - 1 for _, end in spans), after=True)
-    ink = _Ink(document)
+    spans = _spans(_VisibleText(document), manuscript, remarks)
+    _VisibleText(document).cut_runs((start for start, _ in spans), after=False)
+    _VisibleText(document).cut_runs((end - 1 for _, end in spans), after=True)
+    visible_text = _VisibleText(document)
     present = [c.text for c in document.comments if c.author == AUTHOR] if remarks else []
     for remark, span in zip(remarks, spans, strict=True):
         if earlier := next((text for text in present if f"[{remark.id}]" in text), None):
             present.remove(earlier)
             continue
         text = _NOT_XML.sub(" ", _comment(remark, manuscript, say))
-        runs = [Run(run, document) for run in ink.first_and_last_run(span)]
+        runs = [Run(run, document) for run in visible_text.first_and_last_run(span)]
         document.add_comment(runs, text, AUTHOR, "nb")
     saved = io.BytesIO()
     document.save(saved)
@@ -80,11 +80,11 @@ def _comment(remark: Remark, manuscript: Manuscript, say: Messages) -> str:
     return "\n".join([*lines, f"{say(remark.lane)} · {remark.detector_id} [{remark.id}]"])
 
 
-def _ink(text: str) -> str:
+def _visible_characters(text: str) -> str:
     return _NOT_INK.sub("", unicodedata.normalize("NFD", text))
 
 
-class _Ink:
+class _VisibleText:
     """The document's visible characters as one string, and the text elements that hold them."""
 
     def __init__(self, document: Document) -> None:
@@ -94,7 +94,7 @@ class _Ink:
         for element in read_elements(document.element.body, deep=True):
             if element.tag in _BREAKS:
                 breaks.append(len(pieces))
-            elif element.tag == _TEXT and (piece := _ink(element.text or "")):
+            elif element.tag == _TEXT and (piece := _visible_characters(element.text or "")):
                 self._elements.append(element)
                 pieces.append(piece)
         self.text = "".join(pieces)
@@ -113,7 +113,7 @@ class _Ink:
         for position in sorted(set(positions), reverse=True):
             index = bisect_right(self._starts, position) - 1
             element = self._elements[index]
-            counts = list(accumulate(map(len, map(_ink, element.text))))
+            counts = list(accumulate(map(len, map(_visible_characters, element.text))))
             at = bisect_right(counts, position - self._starts[index]) + after
             if 0 < at < len(element.text):
                 _cut(element, at)
@@ -123,7 +123,9 @@ class _Ink:
         return [self._elements[index - 1].getparent() for index in (first, last)]
 
 
-def _spans(ink: _Ink, manuscript: Manuscript, remarks: Sequence[Remark]) -> list[Span]:
+def _spans(
+    visible_text: _VisibleText, manuscript: Manuscript, remarks: Sequence[Remark]
+) -> list[Span]:
     """Paragraphs are found in order, so that words which recur get the right place."""
     by_chapter: dict[str, list[Remark]] = {}
     for remark in remarks:
@@ -133,19 +135,19 @@ def _spans(ink: _Ink, manuscript: Manuscript, remarks: Sequence[Remark]) -> list
     for chapter in manuscript.case.data.chapters:
         text, blocks, places = chapter.content, paragraphs(chapter.content), []
         for start, end in blocks:
-            wanted = _ink(text[start:end])
-            found = ink.find_paragraph(wanted, cursor)
+            wanted = _visible_characters(text[start:end])
+            found = visible_text.find_paragraph(wanted, cursor)
             places.append((cursor, False) if found is None else (found, True))
             cursor = cursor if found is None else found + len(wanted)
         for remark in by_chapter.get(chapter.id, ()):
             index = max(bisect_right(blocks, (remark.start, len(text))) - 1, 0)
-            (at, exact), quote = places[index], _ink(remark.quote)
+            (at, exact), quote = places[index], _visible_characters(remark.quote)
             if exact:
-                at += len(_ink(text[blocks[index][0] : remark.start]))
+                at += len(_visible_characters(text[blocks[index][0] : remark.start]))
             else:  # Import left something out of this paragraph, such as a picture's caption.
-                at = max(ink.text.find(quote, at), at)
-            at = min(at, len(ink.text) - 1)
-            spans[remark] = at, min(at + max(len(quote), 1), len(ink.text))
+                at = max(visible_text.text.find(quote, at), at)
+            at = min(at, len(visible_text.text) - 1)
+            spans[remark] = at, min(at + max(len(quote), 1), len(visible_text.text))
     return [spans[remark] for remark in remarks]
 
 

@@ -59,7 +59,7 @@ def name_faults(
 
     checked = [member_for("child", case.child_name, case.nickname)]
     checked += [member_for("pet", case.pet_name)] if case.pet_name else []
-    # Whether the siblings appear is for `brief`. Here they are only no strangers.
+    # `brief` checks that the siblings appear. Here their names only count as known.
     cast = [*checked, *(member_for("sibling", name) for name in case.siblings)]
     scenes = [page for page in pages if page.scene is not None]
     accounted_for: set[str] = set()
@@ -78,8 +78,8 @@ def name_faults(
             if member.role == "child" and strangers:
                 accounted_for.add(max(strangers, key=len)[0].folded)
         elif not misspelled and (
-            usurper := _usurper(member, unlike, scenes, vocabulary)
-            or _one_scene_usurper(member, unlike, scenes, vocabulary)
+            usurper := _replacement(member, unlike, scenes, vocabulary)
+            or _one_scene_replacement(member, unlike, scenes, vocabulary)
         ):
             accounted_for.add(usurper.folded)
             yield usurper.note("replaced", f"{member} is replaced")
@@ -164,13 +164,13 @@ def _absent(member: Member, pages: Sequence[Page]) -> Note:
     return page.note((0, end or len(opening)), "absent", f"{message}; the story begins")
 
 
-def _usurper(
+def _replacement(
     member: Member,
     strangers: Sequence[Sequence[Mention]],
     scenes: Sequence[Page],
     vocabulary: Vocabulary,
 ) -> Mention | None:
-    """Somebody who is there, unexplained, just while the member is missing."""
+    """An unexplained name that appears just while the member is missing."""
     first, last = member.in_scenes[0], member.in_scenes[-1]
     after = len(scenes) - 1 - last.scene
     for group in strangers:
@@ -194,7 +194,7 @@ def _usurper(
     return None
 
 
-def _one_scene_usurper(
+def _one_scene_replacement(
     member: Member,
     strangers: Sequence[Sequence[Mention]],
     scenes: Sequence[Page],
@@ -229,20 +229,20 @@ def _one_scene_usurper(
 
 
 def _has_title(mention: Mention) -> bool:
-    """ "Skipper Tom", but not "Then Tom"."""
+    """Whether a title stands before the name: "Skipper Tom", but not "Then Tom"."""
     before = _CAPITALISED.search(mention.page.text, max(mention.start - 20, 0), mention.start)
     return bool(before and mention.page.language.frequency(before[1]) < _NO_TITLE)
 
 
 def _follows_newcomer(mention: Mention, scenes: Sequence[Page], vocabulary: Vocabulary) -> bool:
-    """In "A girl sat down. Priya had a kite", the name is the girl's."""
+    """Whether a nameless person has just appeared: "A girl sat down. Priya had a kite"."""
     earlier = scenes[mention.scene - 1].folded if mention.scene else ""
     lead = f"{earlier} {mention.page.folded[: mention.start]}"[-_NEWCOMER_REACH:]
     return bool(vocabulary.newcomer.search(lead))
 
 
 def _is_subject(mention: Mention, vocabulary: Vocabulary) -> bool:
-    """A hero does things. A place, a day or a noise with a capital does not."""
+    """Whether the word is a known name or does something, unlike a place, a day or a noise."""
     if mention.folded in vocabulary.given_names or mention.folded in vocabulary.pet_names:
         return True
     if is_unspaced(mention.text):

@@ -53,7 +53,7 @@ class SpacedName:
         return not (mention.opens_sentence and mention.next_word in self._vocabulary.subjects)
 
     def _is_in_longer_name(self, mention: Mention) -> bool:
-        """Anne is not Anne-Marie, and Mary Jane is not Mary Jean."""
+        """Whether it is part of another name: Anne in Anne-Marie, or Mary in Mary Jean."""
         text, start, end = mention.page.text, mention.start, mention.end
         if not text[end + 1 : end + 3].istitle():
             is_joined = text[start - 1 : start] == "-"
@@ -108,7 +108,7 @@ class SpacedName:
         return is_uncommon and len(uses) > 1 and any(map(self._acts, uses))
 
     def _acts(self, word: Mention) -> bool:
-        """ "Daisy found" and "Pickles barked" are somebody, and "Birds sang" is not."""
+        """Whether it is one person doing something: "Daisy found", but not "Birds sang"."""
         following = word.next_word
         if following in self._vocabulary.pets:
             return True
@@ -117,7 +117,10 @@ class SpacedName:
         return not is_plural and lemma(following) != following
 
     def _has_telling_capital(self, word: Mention) -> bool:
-        """Not so in a title, in a shout, after a comma that opens speech, or in German."""
+        """Whether its capital suggests a name.
+
+        It does not in a title, in a shout, after a comma that opens speech, or in German.
+        """
         in_prose = word.page.scene is not None and not self._vocabulary.nouns_too
         return in_prose and word.before.rstrip()[-1:].isalpha() and not word.text.isupper()
 
@@ -164,7 +167,10 @@ class SpacedName:
 
 @lru_cache(1 << 14)
 def _is_dictionary_word(folded: str, code: str, nouns_too: bool) -> bool:
-    """A pack's lemma is folded, and only the dictionary's own capital tells Emma from enigma."""
+    """Whether it is an ordinary word, and not a name.
+
+    A pack's lemma is folded, and only the dictionary's own capital tells Emma from enigma.
+    """
     import simplemma
 
     try:

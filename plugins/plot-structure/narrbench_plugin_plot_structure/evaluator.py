@@ -37,9 +37,11 @@ class PlotStructure:
     async def evaluate(
         self, case: Case[Fixture], output: Structure, context: Context
     ) -> Evaluation:
-        sheet = match(case.data, output, Places.of(case.data, case.language, context))
-        sheet, reasons = await judged(sheet, case.language, context) if context.llm else (sheet, [])
-        marked = score(sheet)
+        alignment = match(case.data, output, Places.of(case.data, case.language, context))
+        alignment, reasons = (
+            await judged(alignment, case.language, context) if context.llm else (alignment, [])
+        )
+        marked = score(alignment)
         return evolve(marked, notes=[*marked.notes, *reasons])
 
     def evaluate_invalid(

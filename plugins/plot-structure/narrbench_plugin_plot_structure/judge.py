@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from narrbench_core import Context, Note, Question
 from narrbench_plugin_judging import PromptJudge
-from narrbench_plugin_plot_structure.matching import Sheet
+from narrbench_plugin_plot_structure.matching import Alignment
 from narrbench_plugin_signals import Claim, ask_about, both_described
 
 
@@ -18,19 +18,23 @@ class PlotJudge(PromptJudge):
     prompt: ClassVar[str] = "judge.txt"
 
 
-async def judged(sheet: Sheet, language: str, context: Context) -> tuple[Sheet, list[Note]]:
-    """The sheet after a judge has seen what the places left unmatched, and its reasons."""
+async def judged(
+    alignment: Alignment, language: str, context: Context
+) -> tuple[Alignment, list[Note]]:
+    """The alignment after a judge has seen what the places left unmatched, and its reasons."""
     notes: list[Note] = []
 
     async def same(gold: Claim, found: Claim) -> bool:
         check = "same_foreshadowing" if gold.kind == "foreshadowing" else "same_event"
-        question = Question(both_described(gold, found, sheet.places), language, {"check": check})
+        question = Question(
+            both_described(gold, found, alignment.places), language, {"check": check}
+        )
         return await ask_about(found, context, "plot", question, notes)
 
     retold = set()
-    for i, point in enumerate(sheet.points.gold):
-        found = sheet.answer_to(point)
-        if i not in sheet.points.pairs and found and found.spots and await same(point, found):
+    for i, point in enumerate(alignment.points.gold):
+        found = alignment.answer_to(point)
+        if i not in alignment.points.pairs and found and found.spots and await same(point, found):
             retold.add(point.kind)
-    pairs = sheet.foreshadowing and await sheet.foreshadowing.widened(same)
-    return evolve(sheet, retold=frozenset(retold), foreshadowing=pairs), notes
+    pairs = alignment.foreshadowing and await alignment.foreshadowing.widened(same)
+    return evolve(alignment, retold=frozenset(retold), foreshadowing=pairs), notes

@@ -15,7 +15,7 @@ NEAR = 1
 
 
 @frozen
-class Sheet:
+class Alignment:
     places: Places
     points: Matching
     #: The kinds of turning point that a judge found told at two places.
@@ -38,7 +38,7 @@ class Sheet:
         return next((found for found in self.points.found if found.kind == point.kind), None)
 
 
-def match(gold: Fixture, answer: Structure, places: Places) -> Sheet:
+def match(gold: Fixture, answer: Structure, places: Places) -> Alignment:
     labels = [
         Claim.labelled(places, point.kind, point.kind, point, optional=point.optional)
         for point in gold.expected_turning_points or ()
@@ -68,7 +68,7 @@ def match(gold: Fixture, answer: Structure, places: Places) -> Sheet:
         setups, _setups(gold.wrong_foreshadowing, places), given, NEAR
     )
     acts = [act for act in gold.expected_acts or () if act.chapter_id in gold.order]
-    return Sheet(
+    return Alignment(
         places,
         Matching.of([wanted[kind] for kind in POINT_KINDS if kind in wanted], found, close),
         frozenset(),

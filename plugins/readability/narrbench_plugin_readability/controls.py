@@ -29,7 +29,7 @@ def controls(context: Context) -> list[Control]:
 
 
 def _run_on(texts: list[str], _random: Random) -> list[str]:
-    """One sentence, on the first page, since the end of a page or a line of verse would end it."""
+    """The story as one sentence, all on the first page, since a page break would end it."""
     return [" ".join(_STOP.sub(",", " ".join(texts)).split()), *[""] * (len(texts) - 1)]
 
 

@@ -83,7 +83,7 @@ def _saved(folder: Path) -> list[Path]:
 
 
 def _print(runs: Sequence[SavedRun], verbose: bool) -> None:
-    """A headline is given where it first appears, and where it moves."""
+    """List the runs. Without `verbose`, a headline is shown only when it is new or has moved."""
     last: dict[object, str] = {}
     for run in runs:
         about = filter(None, [run.label, run.commit, ", ".join(run.generators)])

@@ -79,7 +79,7 @@ class Rubric:
 
     @property
     def judges(self) -> tuple[str, ...]:
-        """Once for each question, so that `--dry-run` counts every call."""
+        """The judge's name once for each question, so that `--dry-run` counts every call."""
         return ("rubric",) * len(self._asked)
 
     def takes(self, case: Case[Any]) -> bool:

@@ -50,7 +50,7 @@ _RETRIED = {408, 409, 425, 429}
 
 @frozen
 class Faults:
-    """Words the faults of one service, without its secrets."""
+    """Turns one service's failures into errors, with its secrets masked."""
 
     url: str = field(repr=False)
     #: What to do about a rejected key, and about a 404.
@@ -119,7 +119,10 @@ def header_value(value: str, variable: str) -> str:
 
 
 def _is_secret(value: str) -> bool:
-    """Local servers take dummies such as "none" or "anything", which a story may well contain."""
+    """Whether a key is worth masking.
+
+    Local servers take dummies such as "none" or "anything", which a story may well contain.
+    """
     return len(value) >= 12 or (len(value) >= 6 and not value.isalpha())
 
 

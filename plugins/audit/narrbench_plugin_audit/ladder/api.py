@@ -17,7 +17,7 @@ from narrbench_core import (
     run_to_end,
 )
 from narrbench_plugin_audit.api import REFERENCE
-from narrbench_plugin_audit.trials import EveryTask, Examination
+from narrbench_plugin_audit.trials import EvaluatorTrials, EveryTask
 from narrbench_plugin_audit.types import Trial
 
 ONE_CHAPTER = "reference-one-chapter"
@@ -25,7 +25,7 @@ ONE_CHAPTER = "reference-one-chapter"
 
 @frozen
 class Rungs:
-    """One evaluator's headline. A rung is None where nobody answered."""
+    """One evaluator's row of the ladder: each reader's headline score, or None for no answer."""
 
     evaluator: str
     metric: str
@@ -85,12 +85,12 @@ async def _climb(session: Session, problems: list[str]) -> Ladder:
         blank = evolve(plan.blank, generators=(system,))
         for info in blank.evaluators:
             cases = EveryTask.cases(plan, info.name)
-            examination = Examination(session, info, cases, system.name, blank, seed=0)
-            guesses = await examination.non_readers()
+            evaluator_trials = EvaluatorTrials(session, info, cases, system.name, blank, seed=0)
+            guesses = await evaluator_trials.non_readers()
             rungs = [
-                await examination.system(system.name, "system"),
-                await examination.system(ONE_CHAPTER, "reference"),
-                await examination.system(REFERENCE, "reference"),
+                await evaluator_trials.system(system.name, "system"),
+                await evaluator_trials.system(ONE_CHAPTER, "reference"),
+                await evaluator_trials.system(REFERENCE, "reference"),
             ]
             problems += [
                 f"{info.name}, {trial.name}: {trial.reason}"

@@ -88,7 +88,10 @@ def _uses(
 
 
 def _is_kind_of(word: str, forms: set[str], language: LanguageModule) -> bool:
-    """A rattlesnake is a snake. Both parts must be long, or a switch would be a witch."""
+    """Whether the word is a compound that ends in one of the forms, as "rattlesnake" does.
+
+    Both parts must be long, or a switch would be a witch.
+    """
     for form in (word, language.lemma(word)) if len(word) > 2 * _SHORTEST_STEM else ():
         for at in range(_SHORTEST_STEM, len(form) - _SHORTEST_STEM):
             if form[at:] in forms and language.frequency(form[:at]) >= _KNOWN_WORD:

@@ -83,7 +83,7 @@ def _evidence(row: Sequence[Use]) -> int:
 def _misnamed(
     found: Sequence[Mention], narration: str, vocabulary: Vocabulary, asked: set[str]
 ) -> Iterator[Span]:
-    """ "A boy named Mia"."""
+    """Where the child is introduced with the wrong noun, as in "a boy named Mia"."""
     for key, each in vocabulary.pronouns.items():
         if key not in asked and each.child:
             pattern = compiled(

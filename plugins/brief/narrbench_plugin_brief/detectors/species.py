@@ -59,7 +59,7 @@ def _near(names: Sequence[Span], animal: Span) -> Sequence[Span]:
 
 
 def _said_of(animal: Span, pet: Sequence[Span], folded: str, vocabulary: Vocabulary) -> Span | None:
-    """ "Her cat, Max", or "Max the cat"."""
+    """The span that says the pet is this animal, as in "her cat, Max" or "Max the cat"."""
     for start, end in _near(pet, animal):
         if 0 <= start - animal[1] < _REACH:
             lead = folded[max(animal[0] - _REACH, 0) : animal[0]]
@@ -93,7 +93,7 @@ def _owned_by(
 def _called(
     pet: Sequence[Span], others: Sequence[tuple[Span, str]], text: Segmented, vocabulary: Vocabulary
 ) -> Iterator[tuple[Span, str]]:
-    """ "Mia called Max. The kitten came", in a story that has brought in no kitten."""
+    """Where an animal's first mention stands for the pet: "Mia called Max. The kitten came"."""
     first_of_kind = {species: span for span, species in reversed(others)}
     for species, (start, end) in first_of_kind.items():
         for name in (name for name in pet if 0 < start - name[1] < 2 * _REACH):
@@ -120,7 +120,7 @@ def _sounds(
 
 
 def _is_make_believe(span: Span, text: Segmented, vocabulary: Vocabulary) -> bool:
-    """A character may tease or mistake the pet, and the pet may dress up."""
+    """Whether the span is in speech or in play, where the pet may be called anything."""
     start, end = span_at(text.sentences, span[0]) or span
     pretends = vocabulary.pattern("make-believe").search(text.folded, start, end)
     introduces = vocabulary.pattern("introduces-pet").search(text.folded, start, span[0] + 1)

@@ -67,7 +67,10 @@ def _letters(run: re.Pattern[str], text: str) -> int:
 
 
 def _is_writing(run: re.Match[str]) -> bool:
-    """A π or a ² is a symbol, and a ﬁ or a full-width letter is Latin."""
+    """Whether a run is text in another script.
+
+    A π or a ² is a symbol, and a ﬁ or a full-width letter is Latin.
+    """
     plain = unicodedata.normalize("NFKC", run[0])
     return bool(_UNSPACED.search(plain)) or sum(map(len, _OTHER_RUN.findall(plain))) > 1
 

@@ -59,7 +59,10 @@ def _joined(entries: Sequence[Subject]) -> list[Subject]:
 
 
 def _without_shared_aliases(entries: Sequence[Subject]) -> list[Subject]:
-    """A name like "Miss Hale" may be either sister, and would give one the other's death."""
+    """Drop each alias that two entries share.
+
+    A name like "Miss Hale" may be either sister, and would give one the other's death.
+    """
     uses = Counter(name for entry in entries for name in (entry.name, *_aliases(entry)))
     return [
         evolve(e, claims=tuple(c for c in e.claims if c.kind != "alias" or uses[c.value] == 1))

@@ -158,7 +158,7 @@ def _all_text(element: Element) -> str:
 
 
 def _runs_on(paragraph: Element) -> bool:
-    """A drop cap has a paragraph of its own. So has text whose paragraph mark was deleted."""
+    """Whether a paragraph joins the next: it is a drop cap, or its paragraph mark was deleted."""
     is_drop_cap = attribute(child(paragraph, "pPr/framePr"), "dropCap") in ("drop", "margin")
     return is_drop_cap or child(paragraph, "pPr/rPr/del") is not None
 

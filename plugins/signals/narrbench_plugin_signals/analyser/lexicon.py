@@ -36,7 +36,7 @@ class Lexicon:
     def load(cls, context: Context, package: str, language: str, *names: str) -> "Lexicon":
         """From a plugin's `data/<language>/<name>.txt` files."""
         lists = tuple((n, context.word_list(package, language, f"{n}.txt")) for n in names)
-        return _built(lists, _Same(context.language(language)))
+        return _built(lists, _PackKey(context.language(language)))
 
     def find(self, key: str) -> list[tuple[str, int]]:
         """The list and the offset of each entry in a `Sentence.key`."""
@@ -47,8 +47,8 @@ class Lexicon:
         ]
 
 
-class _Same:
-    """A pack as a cache key. A third party's need not be hashable."""
+class _PackKey:
+    """A language pack as a cache key, by identity. A third party's need not be hashable."""
 
     def __init__(self, pack: LanguageModule) -> None:
         self.pack = pack
@@ -57,9 +57,9 @@ class _Same:
         return id(self.pack)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.pack is self.pack
+        return isinstance(other, _PackKey) and other.pack is self.pack
 
 
 @lru_cache(32)
-def _built(lists: tuple[tuple[str, tuple[str, ...]], ...], same: _Same) -> Lexicon:
-    return Lexicon(dict(lists), same.pack)
+def _built(lists: tuple[tuple[str, tuple[str, ...]], ...], key: _PackKey) -> Lexicon:
+    return Lexicon(dict(lists), key.pack)

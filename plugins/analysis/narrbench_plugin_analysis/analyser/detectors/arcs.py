@@ -6,7 +6,7 @@ from statistics import fmean
 from attrs import frozen
 
 from narrbench_core import Context
-from narrbench_plugin_analysis.analyser.detectors.events import Events, words_long
+from narrbench_plugin_analysis.analyser.detectors.events import Events, words_in_characters
 from narrbench_plugin_analysis.types import ArcType
 from narrbench_plugin_signals import Narrative, Sentence, cues
 
@@ -118,16 +118,19 @@ class _Reader:
 
     def _state(self, sentence: Sentence, start: int) -> float:
         """From -1 to 1. A word far from the name counts half, as it may be someone else's."""
-        text, near, total = sentence.folded, start + words_long(_REACH, sentence), 0.0
+        text, near, total = sentence.folded, start + words_in_characters(_REACH, sentence), 0.0
         for sign, pattern in ((1, self._well), (-1, self._ill)):
             for match in pattern.finditer(text, start):
-                reach = max(start, match.start() - words_long(_DENIAL, sentence))
+                reach = max(start, match.start() - words_in_characters(_DENIAL, sentence))
                 if not self._events.denied.search(text, reach, match.start()):
                     total += sign if match.start() < near and len(sentence.cast) < 2 else sign / 2
         return max(-1, min(1, total))
 
     def _death(self, name: str, own: Sequence[Sentence]) -> Sentence | None:
-        """The bible has the last word on who dies. Without it, the name must fade afterwards."""
+        """The sentence in which a character dies, if any.
+
+        The bible decides who dies. Without it, the name must become rare after that sentence.
+        """
         told = [s for s in own if self._dying.match(s.folded, self._events.named(name, s)[1])]
         for entry in self._story.book.knowledge_base:
             if entry.title == name and entry.dies_in:

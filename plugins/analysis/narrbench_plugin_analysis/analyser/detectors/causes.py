@@ -8,7 +8,7 @@ from typing import Literal
 from attrs import evolve, frozen
 
 from narrbench_core import Context, LanguageModule
-from narrbench_plugin_analysis.analyser.detectors.events import Events, words_long
+from narrbench_plugin_analysis.analyser.detectors.events import Events, words_in_characters
 from narrbench_plugin_signals import Narrative, Quote, Sentence, cues
 
 #: One link of each kind for this many sentences, within these bounds.
@@ -69,7 +69,7 @@ def _stakes(sentence: Sentence) -> float:
 
 
 def _weight(narrative: Narrative, *sentences: Sentence) -> float:
-    """Events that are told as fact, change someone's lot, and touch the leads."""
+    """How much a link matters: more if it is narrated, changes a fortune, and names the leads."""
     most = max(narrative.cast.values(), default=1)
     names = {name for sentence in sentences for name in sentence.cast}
     leads = min(1.5, sum(math.sqrt(narrative.cast[name] / most) for name in names))
@@ -136,7 +136,7 @@ def _recalled(
         for event in events.of(effect):
             key, (start, end) = (event.name, event.kind), event.span
             told = tellings.setdefault(key, [])
-            reach = max(0, start - words_long(_REASON_WORDS + 1, effect))
+            reach = max(0, start - words_in_characters(_REASON_WORDS + 1, effect))
             if not recalling.search(effect.folded, reach, end):
                 told.append(effect)
                 continue
@@ -152,7 +152,7 @@ def _recalled(
 
 
 def _outcome(narrative: Narrative) -> Iterator[Cause]:
-    """The ending follows from the step before it, and from the one whose words it takes up most."""
+    """Two causes of the last sentence: the one before it, and the one with most words in common."""
     if not (told := narrative.sentences[:-1]):
         return
     end = narrative.sentences[-1]

@@ -51,7 +51,7 @@ class Events:
         return sum(bool(pattern.search(sentence.folded)) for pattern in self._kinds.values())
 
     def of(self, sentence: Sentence) -> Iterator[Event]:
-        """Each event goes to the nearest name."""
+        """The events of a sentence, each given to the nearest name."""
         names = {n: span for n in sentence.cast if (span := self.named(n, sentence))[1]}
         for kind, pattern in self._kinds.items() if names else ():
             if match := pattern.search(sentence.folded):
@@ -66,9 +66,9 @@ class Events:
 
     def _joins(self, gap: str, sentence: Sentence) -> bool:
         apart = _CLAUSE_END.search(gap) or self.denied.search(gap)
-        return not apart and len(gap) <= words_long(_REACH, sentence)
+        return not apart and len(gap) <= words_in_characters(_REACH, sentence)
 
 
-def words_long(words: int, sentence: Sentence) -> int:
-    """So many of a sentence's words, in characters."""
+def words_in_characters(words: int, sentence: Sentence) -> int:
+    """The length in characters of this many average words of the sentence."""
     return round(words * len(sentence.folded) / sentence.length)

@@ -74,7 +74,7 @@ class _Endings:
         return None
 
     def _is_threat(self, ending: Sequence[Sentence]) -> bool:
-        """Words of danger also serve as figures of speech, so dread or a hook must go with them."""
+        """Whether the ending has dread or a hook. Words of danger alone may be figurative."""
         return any(self._alarm(sentence) > sentence.danger for sentence in ending[-2:])
 
     def _alarm(self, sentence: Sentence) -> int:
