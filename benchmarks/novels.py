@@ -29,9 +29,15 @@ EXPECTED = {
     "hongloumeng-traditional.txt": 120,
     "nahan.txt": 14,
 }
-#: Narrated in dialect, so its issues are reported and held to no target.
-APART = "huckleberry-finn.txt"
-MOST_ISSUES_PER_10_000 = 2
+#: The issues in the English books that are slips of the transcription, as a model read them.
+TRUE_TYPOS = {
+    "alice.epub": ("sooften", "an grily", "tthat"),
+    "hamlet.txt": ("and and",),
+    "huckleberry-finn.txt": ("the the",),
+    "pride-and-prejudice.txt": ("a intercourse",),
+}
+#: The Chinese transcriptions have too many true typos to list, and those count here.
+MOST_ISSUES_PER_10_000 = {"en": 0.5, "zh": 2}
 MOST_SUGGESTIONS_PER_1_000 = 2
 BIBLES = Path(__file__).with_name("bibles")
 
@@ -50,16 +56,18 @@ def measure(path: Path, detail: bool) -> bool:
     bible = next(BIBLES.glob(f"{path.stem}.*"), None)
     manuscript, checked = run_to_end(check(path, bible))
     chapters, expected = len(manuscript.case.data.chapters), EXPECTED[path.name]
-    issues = checked.count("issue") * 10_000 / checked.words
+    quotes = [one_line(f.quote) for f in checked.findings if f.lane == "issue"]
+    true = sum(quote in TRUE_TYPOS.get(path.name, ()) for quote in quotes)
+    issues = (len(quotes) - true) * 10_000 / checked.words
     suggestions = checked.count("suggestion") * 1_000 / checked.words
     met = {
         "chapters": chapters - expected in (0, 1),
-        "issues": issues <= MOST_ISSUES_PER_10_000 or path.name == APART,
+        "issues": issues <= MOST_ISSUES_PER_10_000[manuscript.case.language],
         "suggestions": suggestions <= MOST_SUGGESTIONS_PER_1_000,
     }
     print(
         f"| {path.name}{' (bible)' if bible else ''} | {chapters} | {expected} "
-        f"| {checked.words:,} | {checked.count('issue')} | {issues:.2f} | {suggestions:.2f} "
+        f"| {checked.words:,} | {len(quotes)} | {true or ''} | {issues:.2f} | {suggestions:.2f} "
         f"| {', '.join(name for name in met if not met[name])} |",
         flush=True,
     )
@@ -77,8 +85,8 @@ def main() -> int:
     parser.add_argument("--detail", action="store_true", help="list each issue on stderr")
     arguments = parser.parse_args()
     print(
-        "| book | chapters | expected | words | issues | per 10,000 words "
-        "| suggestions per 1,000 | misses |\n|---|---|---|---|---|---|---|---|"
+        "| book | chapters | expected | words | issues | true typos | others per 10,000 words "
+        "| suggestions per 1,000 | misses |\n|---|---|---|---|---|---|---|---|---|"
     )
     names = arguments.only or EXPECTED
     met = [measure(arguments.data / "books" / name, arguments.detail) for name in names]

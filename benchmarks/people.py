@@ -16,6 +16,8 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import redirect_stderr
+from io import StringIO
 from operator import attrgetter
 from pathlib import Path
 from random import Random
@@ -52,7 +54,8 @@ def read(labelled: LabelledSet, items: Sequence[Item], **system: Any) -> Read:
     with TemporaryDirectory() as scratch:
         if not system:
             system = {"models": "batch:reader", "cache": False}
-            ask(labelled, items, Path(scratch), **system)
+            with redirect_stderr(StringIO()):  # It says that the prompts wait.
+                ask(labelled, items, Path(scratch), **system)
             answer_batch(labelled, items, Path(scratch, "batch"))
         outputs = ask(labelled, items, Path(scratch), **system).outputs
     found: Read = []
@@ -121,7 +124,11 @@ def share(hits: Iterable[tuple[Item, bool]]) -> str:
     samples = (pooled(random.choices(counts, k=len(counts))) for _ in range(RESAMPLES))
     drawn, tail = sorted(100 * part / whole for part, whole in samples), RESAMPLES // 40
     part, whole = pooled(counts)
-    interval = f" [{drawn[tail]:.0f}, {drawn[-tail - 1]:.0f}]" if 0 < part < whole else ""
+    interval = (
+        f" [{drawn[tail]:.0f}, {drawn[-tail - 1]:.0f}]"
+        if 0 < part < whole and len(counts) > 1
+        else ""
+    )
     return f"{100 * part / whole:.1f}{interval} ({part}/{whole})"
 
 
