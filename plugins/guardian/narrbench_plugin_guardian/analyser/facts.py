@@ -49,8 +49,8 @@ def read_value(patterns: Patterns, attribute: str, words: str, written: str) -> 
         meanings = frozenset(
             name for name, said in table.items() if patterns.whole(said).search(words)
         )
-    filler = patterns.ahead("{filler}").match(words)
-    written = written[filler.end() :] if filler else written
+    if "filler" in patterns.tables["patterns"] and (cut := patterns.ahead("{filler}").match(words)):
+        written = written[cut.end() :]
     return Value(" ".join(written.split()), meanings) if meanings else None
 
 
