@@ -108,10 +108,10 @@ def test_other_parts_and_comments_stay_and_ours_are_not_repeated(cli, project):
 
 
 def test_a_chinese_comment_is_chinese(cli, project):
-    save(project, run("天黑了，他跑的很快，一直跑到了河边的渡口。"))
-    assert commented(cli, project) == [[1, "的很快"]]
+    save(project, run("天黑了，他站再门口，一直望着河边的渡口。"))
+    assert commented(cli, project) == [[1, "再门口"]]
     [comment] = docx.Document(project.folder / "out.docx").comments
-    assert "应作“得”" in comment.text and "问题 · l2.proofread" in comment.text
+    assert "应作“在”" in comment.text and "问题 · l2.proofread" in comment.text
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ def test_the_halves_of_a_contradiction_lead_to_each_other(browse, novel):
 
 
 def test_a_chinese_book_gets_a_chinese_page(cli, project, browse):
-    text = "第一章 渡口\n\n他跑的很快，一直跑到河边,天已经黑了。\n\n第二章 夜船\n\n船来了。\n"
+    text = "第一章 渡口\n\n他站再门口，一直望着河边,天已经黑了。\n\n第二章 夜船\n\n船来了。\n"
     cli("check", project.write("渡口.txt", text), "--html", "page.html")
     page = browse((project.folder / "page.html").read_text("utf-8"))
     assert page.inner_text(".lede") == "全书 2 章，1 个问题、1 条建议。"
