@@ -35,7 +35,10 @@ def _place(book: Book, chapter_id: str, quote: str, start: int | None = None) ->
 
 
 def _same(book: Book, one: list[_Place], other: list[_Place]) -> bool:
-    """An error that takes several steps is reported from each, against the same later words."""
+    """Whether two reports are of one error: their last places overlap, or all share sentences.
+
+    An error that takes several steps is reported from each, against the same later words.
+    """
     (chapter, start, end), (other_chapter, other_start, other_end) = one[-1], other[-1]
     if chapter == other_chapter and start < other_end and other_start < end:
         return True

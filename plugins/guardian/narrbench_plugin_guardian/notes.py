@@ -181,7 +181,7 @@ def _outside(window: JsonObject, notes: Sequence[_Note]) -> list[_Note]:
 
 
 def _pages(notes: Sequence[_Note], room: int) -> list[dict[str, list[str]]]:
-    """At least one. A note that alone is over `room` is a whole passage, and no note."""
+    """The notes in pages of at most `room`, and at least one page. Oversized notes are dropped."""
     pages: list[dict[str, list[str]]] = [{}]
     used = 0
     for note in notes:

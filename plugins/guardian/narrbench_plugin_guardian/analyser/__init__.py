@@ -59,7 +59,7 @@ class LocalGuardian:
 
 
 def _without_overlaps(findings: Iterable[Finding]) -> Iterable[Finding]:
-    """One finding for each slip of the pen. A dead man's sentence may still hold a slip."""
+    """The first finding of each kind at a place. Name typos and proofreading are one kind."""
     taken: set[tuple[str, str, int]] = set()
     for finding in findings:
         kind = proofread.ID if finding.detector_id == name_typo.ID else finding.detector_id

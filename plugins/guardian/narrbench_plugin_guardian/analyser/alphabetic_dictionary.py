@@ -34,7 +34,7 @@ class Lexicon:
         return self.common.get(form) or self._entry(form)[1]
 
     def is_word(self, form: str) -> bool:
-        """Frequency lists hold common misspellings, so the share cannot answer this."""
+        """Whether the dictionary has it. Frequency lists cannot tell: they hold misspellings."""
         return self._entry(form)[0] != _NEITHER
 
     def is_name(self, form: str) -> bool:

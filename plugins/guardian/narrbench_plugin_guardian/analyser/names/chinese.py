@@ -101,7 +101,10 @@ def _variants(name: str, similar: Mapping[str, set[str]]) -> Iterator[str]:
 
 
 def _same_but_one(names: list[str], triples: Counter[str]) -> dict[str, str]:
-    """No list has every look-alike, so any one-off change to a given name is a candidate."""
+    """Strings that occur once and differ from a full name in one character of its given name.
+
+    They are all candidates, since no list has every look-alike.
+    """
 
     def blanked(text: str) -> list[str]:
         return [f"{text[0]}?{text[2:]}", f"{text[:2]}?"]
@@ -117,7 +120,10 @@ def _same_but_one(names: list[str], triples: Counter[str]) -> dict[str, str]:
 
 
 def _starts_word_near(cast: Cast, page: Page, span: Span, name: str) -> bool:
-    """Two characters match by chance so often that the person must be in the scene."""
+    """Whether the span starts a word, in a scene that has the person.
+
+    Two characters match by chance too often to be trusted elsewhere.
+    """
     near = cast.within(page, (span[0] - _SCENE, span[1] + _SCENE))
     person = cast.forms.get(name)
     return page.spans.words[page.word_index(span[0])][0] == span[0] and (

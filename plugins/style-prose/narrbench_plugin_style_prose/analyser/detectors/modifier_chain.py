@@ -31,7 +31,7 @@ def find(page: Page) -> Iterator[Flaw]:
 
 
 def _series(page: Page) -> Iterator[Span]:
-    """Single words between commas. No list has every adjective, so two known ones tell for all."""
+    """Runs of single words between commas, of which enough are known to be modifiers."""
     words, tokens = page.segmented.words, page.segmented.tokens
     for start, end in page.matches("series"):
         items = touched(words, (start - 1, end))
