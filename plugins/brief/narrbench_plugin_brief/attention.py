@@ -1,5 +1,6 @@
 """Following who the narration is about, to tell how surely a pronoun stands for the child."""
 
+import re
 from collections import deque
 
 from narrbench_plugin_brief.mentions import Mention
@@ -15,6 +16,7 @@ _MEMORY = 3
 _REMEMBERED = 24
 #: Characters beside a word that may show what it stands for.
 _REACH = 40
+_CLAUSE_END = re.compile("[,;，；]")
 
 
 class Attention:
@@ -84,8 +86,11 @@ class Attention:
             return False
         if other.role == "pet" and self._is_before("of-a-person", pronoun):
             return False
-        # In "Dad hugged him", it is not Dad.
+        # In "Dad hugged him", it is not Dad. In a later clause, it may be.
         is_actor = pronoun.role == "object" and other.span == (self._subject or pronoun).span
+        is_actor = is_actor and not _CLAUSE_END.search(
+            self._narration, other.span[1], pronoun.span[0]
+        )
         return other.takes in ("", pronoun.takes) and not is_actor
 
     def _weight(self, pronoun: Mention, recent: list[tuple[int, Mention]]) -> int:
