@@ -8,12 +8,12 @@ from narrbench_plugin_why.study import Study
 
 
 def size(entries: Sequence[JsonObject]) -> int:
-    """In characters of JSON."""
-    return sum(len(dump_json(entry).decode()) + 1 for entry in entries)
+    """In bytes of JSON, which follow tokens across scripts better than characters do."""
+    return sum(len(dump_json(entry)) + 1 for entry in entries)
 
 
 def text_entries(study: Study, longest: int | None = None) -> Iterator[JsonObject]:
-    """Every character of every passage, once. One over `longest` comes in several entries."""
+    """Every character of every passage, once. One over `longest` characters comes in pieces."""
     for number, passage in enumerate(study.passages):
         chapter_id = passage[0].chapter_id
         content = study.content(chapter_id)

@@ -50,15 +50,15 @@ class _Notes:
 
 
 class Reader:
-    """One book's calls, ready to be priced and then made. Sizes are in characters."""
+    """One book's calls, ready to be priced and then made. Sizes are in bytes."""
 
     def __init__(
         self, report: Report, study: Study, provider: BoundProvider, max_chars: int | None = None
     ) -> None:
         self._report, self._study, self._provider = report, study, provider
         self._text = list(text_entries(study))
-        self._bytes_per_char = len(dump_json(self._text)) / size(self._text)
-        self._limit = max_chars or int(WHOLE_BYTES / self._bytes_per_char)
+        self._bytes_per_char = size(self._text) / len(dump_json(self._text).decode())
+        self._limit = int(max_chars * self._bytes_per_char) if max_chars else WHOLE_BYTES
         #: Of the latest round.
         self._largest_sent = self._limit
 
@@ -92,24 +92,29 @@ class Reader:
                 return await self._write_from_notes(taken)
             except PromptTooLong as error:
                 self._limit = min(self._limit, self._largest_sent) // 2
-                if self._limit < SMALLEST_LIMIT:
+                if self._max_chars < SMALLEST_LIMIT:
                     raise PromptTooLong(
                         f"{self._report.id}: even a small part does not fit {self._provider}. "
                         f"Choose a model with a longer context. {error}"
                     ) from None
-                tell(f"Too long for {self._provider}: going on with --max-chars {self._limit}.")
+                tell(f"Too long for {self._provider}: going on with --max-chars {self._max_chars}.")
+
+    @property
+    def _max_chars(self) -> int:
+        return int(self._limit / self._bytes_per_char)
 
     def _fits(self, entries: Sequence[JsonObject]) -> bool:
         return size(entries) <= self._limit
 
     def _text_parts(self) -> list[list[JsonObject]]:
-        limit = min(self._limit, int(_PART_BYTES / self._bytes_per_char))
+        limit = min(self._limit, _PART_BYTES)
         # The margin is for an entry's heading, and for what JSON escapes.
-        return divide(list(text_entries(self._study, limit * 4 // 5)), limit)
+        longest = int(0.8 * limit / self._bytes_per_char)
+        return divide(list(text_entries(self._study, longest)), limit)
 
     def _most_notes(self, parts: int) -> int:
         """For each part, so that all of them together fit one call."""
-        room = int(self._limit * self._bytes_per_char / parts / _NOTE_BYTES)
+        room = self._limit // (parts * _NOTE_BYTES)
         return max(_FEWEST_NOTES, min(_MOST_NOTES, room))
 
     async def _take_notes(
@@ -133,7 +138,7 @@ class Reader:
             if size(notes) >= size(before):
                 raise CaseError(
                     f"{self._report.id}: {self._provider} did not shorten its notes to "
-                    f"{self._limit:,} characters. Raise --max-chars, or choose another model."
+                    f"{self._max_chars:,} characters. Raise --max-chars, or choose another model."
                 )
         rated = {t.place: t.value for t in _curve(_ratings(taken))}
         places = map(self._study.place, range(len(self._study.passages)))
@@ -196,7 +201,7 @@ class Reader:
         data = dump_json({"title": self._report.title, "knowledgeBase": bible} | given).decode()
         fence = Fence.around([data])
         system = read_prompt(find_prompt(__name__, self._report.locale, file, context))
-        is_small = self._limit * self._bytes_per_char < _PART_BYTES
+        is_small = self._limit < _PART_BYTES
         return Prompt(
             self._provider.model,
             system.replace("{tag}", f"<{fence.tag}>"),
