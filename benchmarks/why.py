@@ -25,6 +25,8 @@ OFFLINE = (
     *("hound-of-the-baskervilles", "pride-and-prejudice", "hongloumeng-traditional"),
     *("wizard-of-oz", "huckleberry-finn", "nahan"),
 )
+#: In the grades: the marks on the charts, and false claims that were put in to test the grader.
+NO_CLAIMS = ("chart", "planted")
 #: The small limit sends that book through notes, about as few to a chapter as a long novel gets.
 READ = {
     "hound-of-the-baskervilles": (),
@@ -91,7 +93,7 @@ def make_report(name: str, data: Path, output: Path, with_model: bool) -> Any:
 
 def row(name: str, report: Any) -> str:
     grades = read_json(STORED / f"grades/{name}.json")
-    by_text = {grade["text"]: grade for grade in grades if grade["head"] != "chart"}
+    by_text = {grade["text"]: grade for grade in grades if grade["head"] not in NO_CLAIMS}
     made = [claim["text"] for section in report["sections"] for claim in section["claims"]]
     graded = [by_text[text] for text in made if text in by_text]
     useful = [grade for grade in graded if grade["useful"] and grade["verdict"] == "right"]
