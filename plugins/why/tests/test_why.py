@@ -181,6 +181,13 @@ def test_a_chapter_of_one_line_is_still_a_chapter(why):
     assert "the shortest is Chapter 2" in under("skeleton", report)[0]
 
 
+def test_a_last_chapter_without_a_number_can_be_the_shortest(why):
+    data = book(STORY, STORY, STORY, CALM * 4)
+    for chapter, title in zip(data["chapters"], ["1", "2", "3", "Chapter the Last"], strict=True):
+        chapter["title"] = title
+    assert re.search("shortest is .?Chapter the Last", under("skeleton", why(data)[0])[0])
+
+
 def test_a_name_is_counted_as_a_search_would_count_it(why):
     lee, miss, nobody = "Lee rowed out. " * 6, "Miss Lee rowed out. " * 3, "Leeks grew here. " * 6
     report, _ = why(book(lee, nobody, nobody, miss, lee, knowledgeBase=cast("Lee", "Miss Lee")))

@@ -22,9 +22,7 @@ def length_claims(study: Study) -> Iterator[Claim]:
     if study.is_cut:
         return
     lengths, total = study.lengths, sum(study.lengths)
-    # A preface or an afterword is not the shortest chapter, and a tiny numbered chapter is.
-    numbered = [n for n in study.body if study.passages[n][0].chapter_id in study.names.numbers]
-    chapters = sorted(numbered or study.body, key=lengths.__getitem__)
+    chapters = sorted(study.body, key=lengths.__getitem__)
     shortest, longest = chapters[0], chapters[-1]
     if len(chapters) > 1:
         yield study.claim(
