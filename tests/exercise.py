@@ -18,9 +18,17 @@ def saved_answer(request):
     return SAVED[request.key].output
 
 
+def silent(request):
+    return {"findings": [], "answers": []}
+
+
 def evaluator(name):
     if not session.needs_options("evaluators", name):
-        card = core.run(saved_answer, evaluators=[name], tags="en", save=False)
+        # The default run, and so its baseline, leaves the long books out.
+        is_long = getattr(session.plugin("evaluators", name), "takes_long", False)
+        card = core.run(
+            silent if is_long else saved_answer, evaluators=[name], tags="en", save=False
+        )
         outcomes = {result.outcome for result in card.results}
         assert outcomes <= {"scored", "skipped"}, card.results
         assert "scored" in outcomes or "--llm" in card.results[0].reason, card.results

@@ -39,7 +39,7 @@ def comparison_blocks(
     for title, changes in blocks.items():
         yield title, (_line(comparison, change) for change in changes), len(changes)
     if not any(blocks.values()) and comparison.metrics:
-        yield "", [Text(f"No change from the baseline in {len(comparison.metrics)} figures.")], 1
+        yield "", [Text("No change from the baseline in any figure.")], 1
 
 
 def _line(comparison: Comparison, change: MetricChange | CaseChange) -> Text:

@@ -39,9 +39,9 @@ def _figures(matchup: Matchup) -> Iterator[str]:
     won, lost, tied = matchup.count("second"), matchup.count("first"), matchup.count("tie")
     yield f"win rate of {matchup.second} {matchup.win_rate}: won {won}, lost {lost}, tied {tied}"
     if matchup.win_rate_by_length is not None:
-        longer = matchup.longer_won
-        share = "" if longer is None else f"; the longer one took {longer:.0f}% of the wins"
-        yield f"“the longer one wins” would say {matchup.win_rate_by_length:.1f}{share}"
+        yield f"if the longer one always won, that rate would be {matchup.win_rate_by_length:.1f}"
+    if matchup.longer_won is not None:
+        yield f"the winner was the longer one {matchup.longer_won:.0f}% of the time"
     if matchup.both_orders:
         same, seen = matchup.same_position, matchup.both_orders
         yield f"the judge followed position, not the text, on {same} of {seen} pairs"

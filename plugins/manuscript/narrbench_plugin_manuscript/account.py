@@ -25,6 +25,7 @@ class Omission(Enum):
     PICTURES = "pictures' descriptions"
     NOTES = "footnotes and endnotes"
     COMMENTS = "comments"
+    MARGIN = "comments in the margin"
     DELETED = "deleted text"
     HIDDEN = "hidden text"
     BESIDE = "README, SUMMARY and licence files"
@@ -32,8 +33,8 @@ class Omission(Enum):
 
 
 _FRONT_AND_BACK = (Omission.TITLE_PAGE, Omission.CONTENTS, Omission.EMPTY_HEADINGS, Omission.BESIDE)
-#: Each piece of these is a few characters, so no passage can be among them, however many there are.
-_SLIGHT = (Omission.PAGE_MARKS, Omission.GLOSSES)
+#: No passage of the story can be among these, however many there are.
+_NEVER_STORY = (Omission.PAGE_MARKS, Omission.GLOSSES, Omission.MARGIN)
 
 
 def size(text: str) -> int:
@@ -60,7 +61,8 @@ class Account:
             return "Left out nothing."
         whole = total + self.kept
         kinds = "".join(f"\n{n:>8,} {why.value}" for why, n in self.left_out.most_common())
-        return f"Left out {total:,} of {whole:,} characters ({total / whole:.1%}):{kinds}"
+        share = f"{total / whole:.1%}"
+        return f"Left out {total:,} of {whole:,} characters besides spaces ({share}):{kinds}"
 
     def warnings(self) -> list[str]:
         """One for each kind that holds more text than a book's front and back matter explain."""
@@ -69,7 +71,7 @@ class Account:
             f"the text) as {why.value}, such as “{self._sample(why)}”. If that is part of the "
             "story, make it ordinary text under a chapter's heading."
             for why, count in self.left_out.most_common()
-            if why not in _SLIGHT and count > self._allowed(why)
+            if why not in _NEVER_STORY and count > self._allowed(why)
         ]
 
     def _allowed(self, why: Omission) -> float:

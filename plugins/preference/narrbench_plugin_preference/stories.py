@@ -73,10 +73,10 @@ def story_cases(scorecard: Scorecard) -> dict[str, Case[StoryCase]]:
 
 
 def brief_of(input: JsonObject | str) -> str:
-    """What was asked for, a line for each field."""
+    """What was asked for, a line for each field. Sorted, so that equal cases share a reply."""
     if isinstance(input, str):
         return input
-    fields: dict[str, Json] = {k: v for k, v in input.items() if k not in _NOT_IN_BRIEF}
+    fields: dict[str, Json] = {k: input[k] for k in sorted(input) if k not in _NOT_IN_BRIEF}
     return "\n".join(f"{name}: {value}" for name, value in text_fields(fields).items())
 
 

@@ -117,6 +117,12 @@ def test_a_refrain_on_every_page_passes(check, language):
     assert check(pages, language).passed
 
 
+def test_a_page_that_comes_twice_running_fails_but_a_refrain_page_passes(check):
+    pages, refrain = EASY["en"].split("|"), "Up the hill and down the hill we go."
+    assert labels(check([*pages[:2], refrain, refrain, *pages[2:]])) == ["repetition"]
+    assert check([*pages[:2], refrain, *pages[2:], refrain]).passed
+
+
 def test_a_cumulative_tale_passes(check):
     lines = EASY["en"].split("|")
     assert check([" ".join(lines[n::-1]) for n in range(6)]).passed

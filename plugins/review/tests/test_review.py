@@ -1,6 +1,5 @@
 import json
 import re
-import shutil
 
 import pytest
 
@@ -103,6 +102,16 @@ def test_the_labels_measure_the_preference_judge(page_of, project, reads, agreem
     assert found.figures["longerWins"].value == 50
 
 
+def test_calibrate_asks_what_compare_asked(page_of, cli, project):
+    requests = project.folder / "batch/requests.jsonl"
+    cli("compare", "good.json", "dull.json", "--prefer", "--model", "batch:m")
+    asked = requests.read_text()
+    labels = project.write("one.jsonl", choose(items(page_of("good.json", "dull.json")), "sang"))
+    assert (
+        cli("calibrate", labels, "--model", "batch:m").code == 3 and requests.read_text() == asked
+    )
+
+
 def test_passes_and_failures_measure_an_offline_check(page_of, cli, project):
     labels = [item | {"label": "pass"} for item in items(page_of("good.json"))]
     labels += [item | {"label": "fail"} for item in items(page_of("dull.json"))]
@@ -114,16 +123,13 @@ def test_passes_and_failures_measure_an_offline_check(page_of, cli, project):
 
 
 @pytest.fixture
-def browser(project):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, noise = chromium.new_page(offline=True, viewport={"width": 360, "height": 740}), []
-        page.on("console", lambda message: noise.append(message.text))
-        page.on("pageerror", noise.append)
-        yield page
-        assert not noise
+def browser(chromium):
+    page, noise = chromium.new_page(offline=True, viewport={"width": 360, "height": 740}), []
+    page.on("console", lambda message: noise.append(message.text))
+    page.on("pageerror", noise.append)
+    yield page
+    page.close()
+    assert not noise
 
 
 def download(page, project):

@@ -27,7 +27,7 @@ _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-
 _OTHER_PARTS = {
     "word/footnotes": Omission.NOTES,
     "word/endnotes": Omission.NOTES,
-    "word/comments.": Omission.COMMENTS,
+    "word/comments.": Omission.MARGIN,
     "word/header": Omission.PAGE_MARKS,
     "word/footer": Omission.PAGE_MARKS,
 }

@@ -11,6 +11,8 @@ from narrbench_plugin_story import Story, fault_at
 
 #: A page that is only a refrain is shorter than this, in words.
 _REFRAIN_WORDS = 25
+#: A refrain does not follow itself, though a short call ("Knock, knock!") may.
+_DOUBLED_WORDS = 8
 #: The least share of the runs of three words that is new. Saying all thrice leaves a third.
 _NEW_SHARE = 0.36
 #: The same for a tale that moves on: a cumulative one retells all its lines on every page.
@@ -47,7 +49,8 @@ def _copied_scenes(scenes: list[Passage]) -> Fault | None:
     copies = [i for i, (said, _) in enumerate(scenes) if said and first.setdefault(said, i) != i]
     for index in copies:
         said, span = scenes[index]
-        if len(said) >= _REFRAIN_WORDS or 2 * len(copies) >= len(scenes):
+        doubled = said == scenes[index - 1][0] and len(said) >= _DOUBLED_WORDS
+        if doubled or len(said) >= _REFRAIN_WORDS or 2 * len(copies) >= len(scenes):
             return span, f"scene {index + 1} repeats scene {first[said] + 1} word for word"
     return None
 
