@@ -1,15 +1,19 @@
 """Names in scripts without spaces or capitals, such as Chinese."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
 
-from narrbench_core import LanguageModule, Span
+from narrbench_core import LanguageModule, Span, parse_json
 from narrbench_plugin_personalization.page import Mention, Page, is_unspaced
 from narrbench_plugin_personalization.vocabulary import Vocabulary
 from narrbench_plugin_story import UNSPACED
 
+_TONES = re.compile("[\u0300\u0301\u0304\u030c]")
 #: From this Zipf frequency up, a segmenter's word is a real one and not its guess at a name.
 _REAL_WORD = 2.5
 #: From here up, a word is too common to be taken for somebody's name.
@@ -93,7 +97,7 @@ class UnspacedName:
         for form in self._forms:
             if len(form) == len(mention.folded):
                 changed = [(a, b) for a, b in zip(form, mention.folded, strict=True) if a != b]
-                if all(_readings(a) & _readings(b) for a, b in changed):
+                if all(_reading(a) == _reading(b) for a, b in changed):
                     return True
                 usual = self._vocabulary.name_characters | self._vocabulary.surnames
                 if len(form) > 2 and len(changed) == 1 and changed[0][1] in usual:
@@ -137,8 +141,16 @@ def _name_shape(vocabulary: Vocabulary) -> str:
 
 
 @lru_cache(1 << 13)
-def _readings(character: str) -> frozenset[str]:
+def _reading(character: str) -> str:
     """Without tones, and with -n and -ng as one, as a pinyin keyboard confuses them."""
-    from pypinyin import lazy_pinyin
+    reading = _pinyin().get(str(ord(character)), character).partition(",")[0]
+    toneless = _TONES.sub("", unicodedata.normalize("NFD", reading))
+    return toneless.removesuffix("g")
 
-    return frozenset(reading.removesuffix("g") for reading in lazy_pinyin(character))
+
+@cache
+def _pinyin() -> dict[str, str]:
+    """pypinyin's readings by code point. Importing it would also load 60 MB of phrases."""
+    spec = find_spec("pypinyin")
+    assert spec and spec.origin
+    return dict(parse_json(Path(spec.origin).with_name("pinyin_dict.json").read_bytes()))

@@ -20,6 +20,8 @@ from platformdirs import user_cache_path
 from narrbench_core import fingerprint
 
 T = TypeVar("T")
+#: One at a time is no slower in Python, and keeps their peaks of memory apart.
+_DERIVING = threading.RLock()
 
 
 def load_once(load: Callable[..., T]) -> Callable[..., T]:
@@ -63,7 +65,8 @@ class DiskCache:
 
     def get(self, derive: Callable[[], Any]) -> Any:
         if (value := self.read()) is None:
-            self.write(value := derive())
+            with _DERIVING:
+                self.write(value := derive())
         return value
 
 

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from narrbench_core import HAN
+from narrbench_core import HAN, parse_json
 from narrbench_plugin_guardian.analyser.alphabetic_dictionary import CACHED_WORDS
 from narrbench_plugin_guardian.analyser.manuscript import Manuscript
 from narrbench_plugin_guardian.analyser.packed_tables import look_up, packed
@@ -99,15 +99,20 @@ class Dictionary:
         return best[-1]
 
 
-def _derive() -> dict[str, Any]:
-    from pypinyin.pinyin_dict import pinyin_dict
-
-    # Read in place: jieba's loader drops the parts of speech.
-    spec = find_spec("jieba")
+def _library_file(package: str, name: str) -> Path:
+    spec = find_spec(package)
     assert spec and spec.origin
-    fields = Path(spec.origin).with_name("dict.txt").read_text("utf-8").split()
+    return Path(spec.origin).with_name(name)
+
+
+def _derive() -> dict[str, Any]:
+    # Read in place: jieba's loader drops the parts of speech, and importing pypinyin loads 60 MB.
+    table = parse_json(_library_file("pypinyin", "pinyin_dict.json").read_bytes())
+    pinyin_dict = {int(code): said for code, said in table.items()}
+    fields = _library_file("jieba", "dict.txt").read_text("utf-8").split()
     counts = dict(zip(fields[::3], map(int, fields[1::3]), strict=True))
     tags = dict(zip(fields[::3], fields[2::3], strict=True))
+    del fields
     readings = {chr(c): said.split(",")[:2] for c, said in pinyin_dict.items() if chr(c) in counts}
     sounds = {}
     by_sound: dict[str, str] = defaultdict(str)
