@@ -48,7 +48,8 @@ def _derive(code: str) -> tuple[dict[str, float], dict[str, str]]:
 
     shares = wordfreq.get_frequency_dict(code, "best")
     listed = list(DefaultDictionaryFactory().get_dictionary(code))
-    kinds = dict.fromkeys(shares, _NEITHER) | dict.fromkeys(listed, _WORD)
+    kinds = dict.fromkeys(shares, _NEITHER)
+    kinds.update((word, _WORD) for word in listed)
     kinds |= {word.lower(): _NAME for word in listed if word.istitle()}
     written = {share: f"{share:.3g}" for share in {0, *shares.values()}}  # A few hundred.
     entries = ((word, kind + written[shares.get(word, 0)]) for word, kind in kinds.items())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import sys
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
@@ -109,10 +110,10 @@ def _derive() -> dict[str, Any]:
     # Read in place: jieba's loader drops the parts of speech, and importing pypinyin loads 60 MB.
     table = parse_json(_library_file("pypinyin", "pinyin_dict.json").read_bytes())
     pinyin_dict = {int(code): said for code, said in table.items()}
-    fields = _library_file("jieba", "dict.txt").read_text("utf-8").split()
-    counts = dict(zip(fields[::3], map(int, fields[1::3]), strict=True))
-    tags = dict(zip(fields[::3], fields[2::3], strict=True))
-    del fields
+    counts, tags = dict[str, int](), dict[str, str]()
+    with _library_file("jieba", "dict.txt").open(encoding="utf-8") as lines:
+        for word, number, tag in map(str.split, lines):
+            counts[word], tags[word] = int(number), sys.intern(tag)
     readings = {chr(c): said.split(",")[:2] for c, said in pinyin_dict.items() if chr(c) in counts}
     sounds = {}
     by_sound: dict[str, str] = defaultdict(str)
