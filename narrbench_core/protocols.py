@@ -57,7 +57,7 @@ class Evaluator(Protocol):
     """Scores an output against a case's gold (`narrbench.evaluators`). It never calls an analyser.
 
     If its task is not `story`, list it under `narrbench.evaluators.TASK` too, so that a story gate
-    need not import it.
+    need not import it. A group's name takes `_` for `-`.
 
     Optional members:
     - `takes(case) -> bool`: whether the case has gold for it. Without it, every case of its task.

@@ -56,7 +56,7 @@ class Registry:
                 if prefix == _CORE and kind in self._entries:
                     self._entries[kind].setdefault(canonical(entry.name), []).append(entry)
                 elif prefix == _CORE and kind.startswith("evaluators."):
-                    self.evaluator_tasks[canonical(entry.name)] = kind.partition(".")[2]
+                    self.evaluator_tasks[canonical(entry.name)] = canonical(kind.partition(".")[2])
 
     def names(self, kind: str) -> list[str]:
         return sorted(self._entries[kind])
