@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from importlib.metadata import packages_distributions
+from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
@@ -11,7 +11,11 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
-PROVIDERS = packages_distributions()
+# By their files: on Python 3.10, `packages_distributions` misses any without a top_level.txt.
+PROVIDERS = {}
+for distribution in distributions():
+    for top in {file.parts[0].split(".")[0] for file in distribution.files or ()}:
+        PROVIDERS.setdefault(top, []).append(distribution.name)
 
 
 def project(folder):
